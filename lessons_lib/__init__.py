@@ -15,6 +15,10 @@ from lessons_lib.answers import reveal
 from lessons_lib.detector.anchors import anchor_coverage, anchor_grid, assign_anchors
 from lessons_lib.detector.suppression import nms, suppress
 from lessons_lib.errors import InputError
+from lessons_lib.metrics.analysis.comparison import Comparison, compare
+from lessons_lib.metrics.analysis.diagnosis import Diagnosis, diagnose
+from lessons_lib.metrics.analysis.explanation import Explanation, explain
+from lessons_lib.metrics.analysis.sizes import recall_by_size
 from lessons_lib.metrics.boxes import (
     box_area,
     box_intersection,
@@ -22,20 +26,13 @@ from lessons_lib.metrics.boxes import (
     box_union,
     convert_boxes,
 )
-from lessons_lib.metrics.calibration import Calibration, calibration
-from lessons_lib.metrics.comparison import Comparison, compare
 from lessons_lib.metrics.confusion import ConfusionMatrix, confusion_matrix
 from lessons_lib.metrics.curves import Curve, average_precision, pr_curve
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.diagnosis import Diagnosis, diagnose
 from lessons_lib.metrics.evaluation import Evaluation, evaluate
-from lessons_lib.metrics.explanation import Explanation, explain
+from lessons_lib.metrics.from_images import from_images
 from lessons_lib.metrics.giou import box_giou
-from lessons_lib.metrics.loops import from_images
-from lessons_lib.metrics.masks import class_iou, mask_boxes, mask_iou, mean_iou
 from lessons_lib.metrics.matches import Matches, match
-from lessons_lib.metrics.miss_rate import log_average_miss_rate, miss_rates
-from lessons_lib.metrics.nuscenes import centre_distance, nds, nuscenes_ap
 from lessons_lib.metrics.protocol import (
     BEV,
     COCO,
@@ -48,11 +45,14 @@ from lessons_lib.metrics.protocol import (
     Protocol,
 )
 from lessons_lib.metrics.rates import Counts, f1, f_beta, precision, recall
-from lessons_lib.metrics.roc import roc_auc, roc_curve
+from lessons_lib.metrics.related.calibration import Calibration, calibration
+from lessons_lib.metrics.related.masks import class_iou, mask_boxes, mask_iou, mean_iou
+from lessons_lib.metrics.related.miss_rate import log_average_miss_rate, miss_rates
+from lessons_lib.metrics.related.nuscenes import centre_distance, nds, nuscenes_ap
+from lessons_lib.metrics.related.roc import roc_auc, roc_curve
 from lessons_lib.metrics.rotated import bev_iou, cuboid_iou, points_inside
 from lessons_lib.metrics.selection import select_classes
 from lessons_lib.metrics.sets import dice, jaccard
-from lessons_lib.metrics.sizes import recall_by_size
 from lessons_lib.metrics.thresholds import (
     OperatingPoint,
     best_f1_threshold,

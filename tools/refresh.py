@@ -17,8 +17,8 @@ from PIL import Image
 
 from lessons_lib import exercise
 from lessons_lib.exercises.cells import exercise_cells
-from lessons_lib.widgets.answers import BOARDS
 from lessons_lib.widgets.framework.asleep import INSIDE, LIVE
+from lessons_lib.widgets.lessons.answers import BOARDS
 
 CHAPTERS = Path(__file__).parent.parent / "chapters"
 LARGE_PICTURE = 80_000  # characters

@@ -7,7 +7,7 @@ import click
 
 import lessons_lib as ll
 from lessons_lib.cli.options import chosen_protocol, min_score_option, scoring_options, show
-from lessons_lib.metrics.deployment import Deployment
+from lessons_lib.metrics.analysis.deployment import Deployment
 from lessons_lib.readers.parsed import error_at
 from lessons_lib.tables import printable
 

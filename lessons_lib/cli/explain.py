@@ -6,7 +6,7 @@ import click
 
 import lessons_lib as ll
 from lessons_lib.cli.options import PROTOCOL, reading_options, show
-from lessons_lib.metrics.leads import read_reported
+from lessons_lib.metrics.analysis.reported_number import read_reported
 
 
 @click.command("explain")

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from lessons_lib import Comparison, Evaluation, Explanation, Protocol
-from lessons_lib.metrics.deployment import Deployment
+from lessons_lib.metrics.analysis.deployment import Deployment
 from lessons_lib.metrics.protocol import resolve
 from lessons_lib.readers.formats import FORMATS
 from lessons_lib.tables import as_notes, printable

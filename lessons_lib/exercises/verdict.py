@@ -29,6 +29,7 @@ class Verdict:
     picture: str = ""
     note: str = ""
     where: str = ""  # the learner's own line in which the cause lies, if that is known
+    mistakes: tuple[str, ...] = ()  # the ids of the mistakes behind `cause`, in any language
 
     @property
     def passed(self) -> bool:

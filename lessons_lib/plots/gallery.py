@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from lessons_lib.drawing.boxes import mark_shapes
 from lessons_lib.drawing.cases import case_image, case_marks
 from lessons_lib.drawing.shapes import Shape, rectangle, text
-from lessons_lib.metrics.diagnosis import ERROR_TYPES, Diagnosis
+from lessons_lib.metrics.analysis.diagnosis import ERROR_TYPES, Diagnosis
 from lessons_lib.plots.shapes import draw_shapes
 from lessons_lib.plots.style import new_axes
 from lessons_lib.scenes.scenery import HEIGHT, WIDTH, street_shapes

@@ -9,10 +9,10 @@ from matplotlib.ticker import MaxNLocator
 
 from lessons_lib.drawing.palette import colour
 from lessons_lib.errors import InputError
-from lessons_lib.metrics import sizes
+from lessons_lib.metrics.analysis import sizes
+from lessons_lib.metrics.analysis.comparison import Comparison
+from lessons_lib.metrics.analysis.diagnosis import Diagnosis
 from lessons_lib.metrics.arrays import mean_of_defined
-from lessons_lib.metrics.comparison import Comparison
-from lessons_lib.metrics.diagnosis import Diagnosis
 from lessons_lib.metrics.evaluation import Evaluation
 from lessons_lib.metrics.matches import Matches
 from lessons_lib.plots.charts import bars, lines

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from lessons_lib.drawing.masks import detected_pixels, mask_key, true_pixels
 from lessons_lib.errors import InputError
-from lessons_lib.metrics.masks import mask_iou
+from lessons_lib.metrics.related.masks import mask_iou
 from lessons_lib.plots.shapes import draw_shapes
 
 _WIDTH, _LONGEST_SIDE = 640, 64

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lessons_lib.drawing.palette import colour
-from lessons_lib.metrics.comparison import Interval
+from lessons_lib.metrics.analysis.comparison import Interval
 from lessons_lib.plots.style import label_axes, legend, new_axes, series
 
 
@@ -40,7 +40,7 @@ def intervals(
 ) -> Axes:
     """Differences and their intervals, side by side. Those that miss the `real` one are marked.
 
-    >>> from lessons_lib.metrics.comparison import Interval
+    >>> from lessons_lib.metrics.analysis.comparison import Interval
     >>> import lessons_lib as ll
     >>> interval = Interval(a=0.5, b=0.6, difference=0.1, low=0.05, high=0.15)
     >>> ax = ll.plots.intervals([interval], real=0)

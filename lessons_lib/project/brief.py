@@ -10,8 +10,8 @@ import numpy as np
 from lessons_lib.detector.model import train
 from lessons_lib.detector.settings import Settings
 from lessons_lib.errors import InputError
+from lessons_lib.metrics.analysis.diagnosis import diagnose
 from lessons_lib.metrics.data import Detections
-from lessons_lib.metrics.diagnosis import diagnose
 from lessons_lib.metrics.matches import Matches, match
 from lessons_lib.metrics.rates import ratio
 from lessons_lib.project.camera import Streets, checked_seed, streets

@@ -8,8 +8,8 @@ from lessons_lib.drawing.cases import case_image, case_marks
 from lessons_lib.drawing.matches import chosen_image, match_marks, rows_in
 from lessons_lib.drawing.shapes import text
 from lessons_lib.errors import InputError
+from lessons_lib.metrics.analysis.diagnosis import diagnose
 from lessons_lib.metrics.data import Detections
-from lessons_lib.metrics.diagnosis import diagnose
 from lessons_lib.metrics.matches import match
 from lessons_lib.plots.shapes import draw_shapes
 from lessons_lib.plots.style import new_axes

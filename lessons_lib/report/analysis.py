@@ -5,17 +5,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from lessons_lib.metrics.analysis.deployment import Deployment, conditions_of, outcomes_of
+from lessons_lib.metrics.analysis.diagnosis import Diagnosis
+from lessons_lib.metrics.analysis.sizes import recall_by_size
 from lessons_lib.metrics.confusion import ConfusionMatrix
 from lessons_lib.metrics.curves import Curve
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.detections import lowest_score
 from lessons_lib.metrics.data.ids import Id, find
-from lessons_lib.metrics.deployment import Deployment, conditions_of, outcomes_of
-from lessons_lib.metrics.diagnosis import Diagnosis
 from lessons_lib.metrics.evaluation import evaluate
 from lessons_lib.metrics.matches import MinScore
 from lessons_lib.metrics.protocol import Protocol, Thresholds
-from lessons_lib.metrics.sizes import recall_by_size
 from lessons_lib.metrics.thresholds import best_f1_threshold
 
 

@@ -10,8 +10,8 @@ from lessons_lib.drawing.confusion import confusion_cells
 from lessons_lib.drawing.palette import PALETTE
 from lessons_lib.errors import InputError
 from lessons_lib.files import write_whole
+from lessons_lib.metrics.analysis.diagnosis import ERROR_TYPES
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.diagnosis import ERROR_TYPES
 from lessons_lib.metrics.evaluation import SHOWN_BY_CLASS
 from lessons_lib.metrics.matches import MinScore
 from lessons_lib.metrics.protocol import Protocol, Thresholds

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 import lessons_lib as ll
 from lessons_lib.cli import main
-from lessons_lib.metrics.deployment import Deployment
+from lessons_lib.metrics.analysis.deployment import Deployment
 from tests.support.label_files import (
     in_memory,
     instances,

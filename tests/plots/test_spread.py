@@ -2,7 +2,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import lessons_lib as ll
-from lessons_lib.metrics.comparison import Interval
+from lessons_lib.metrics.analysis.comparison import Interval
 
 
 def test_intervals_mark_those_that_miss_on_either_side():

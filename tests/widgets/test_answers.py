@@ -6,7 +6,7 @@ import ipywidgets  # noqa: F401 (with it, a widget refuses a state that no drag 
 import pytest
 
 import lessons_lib as ll
-from lessons_lib.widgets.answers import BOARDS
+from lessons_lib.widgets.lessons.answers import BOARDS
 from tests.support.widget_states import extremes
 
 DRAGGED = {

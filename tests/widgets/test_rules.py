@@ -5,7 +5,7 @@ import pytest
 
 import lessons_lib as ll
 from lessons_lib.tables import number
-from lessons_lib.widgets.rules import _CURVES
+from lessons_lib.widgets.lessons.rules import _CURVES
 
 AS_VOC = {
     "iou_thresholds": "0.5",

@@ -9,7 +9,7 @@ from lessons_lib.exercises.base import Exercise
 from lessons_lib.exercises.questions import Prediction
 from lessons_lib.exercises.typed import as_number, ordinary
 from lessons_lib.exercises.values import plain
-from lessons_lib.widgets.answers import BOARDS
+from lessons_lib.widgets.lessons.answers import BOARDS
 
 HITS = dict.fromkeys(["true", "t", "1", "hit", "tp"], True)
 HITS |= dict.fromkeys(["false", "f", "0", "fp"], False)

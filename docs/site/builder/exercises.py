@@ -11,7 +11,7 @@ from lessons_lib.exercises.base import Exercise
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.practising.form import label as spelt_out
 from lessons_lib.exercises.questions import Prediction
-from lessons_lib.widgets.answers import BOARDS
+from lessons_lib.widgets.lessons.answers import BOARDS
 
 from ..bridge.fields import fields_of
 from .markup import block, raw

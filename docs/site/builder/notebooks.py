@@ -16,7 +16,7 @@ from click import ClickException
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from lessons_lib.widgets.answers import BOARDS
+from lessons_lib.widgets.lessons.answers import BOARDS
 
 from . import SITE, exercises, markup
 

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from lessons_lib.metrics.analysis.between_protocols import RULES, Stop, walk
+from lessons_lib.metrics.analysis.reported_number import (
+    Lead,
+    Reported,
+    every_number,
+    read_reported,
+    simplest_fits,
+)
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.evaluation import evaluate, for_json
-from lessons_lib.metrics.leads import Lead, Reported, every_number, read_reported, simplest_fits
 from lessons_lib.metrics.protocol import NAMED, ULTRALYTICS, Protocol, resolve
-from lessons_lib.metrics.walk import RULES, Stop, walk
 from lessons_lib.tables import ShownAsTables, Table, as_notes, number
 
 DIGITS = 4

@@ -15,7 +15,7 @@ from lessons_lib.metrics.protocol import Protocol
 from lessons_lib.scenes import street_shapes
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Menu, Slider, Stepper, steps
-from lessons_lib.widgets.parts import encoded_photograph, image_panel, truth_and_detections
+from lessons_lib.widgets.lessons.parts import encoded_photograph, image_panel, truth_and_detections
 from lessons_lib.widgets.view import View, Working
 from lessons_lib.widgets.widget import State, Widget
 

@@ -15,7 +15,7 @@ from lessons_lib.scenes.scenery import street_shapes
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Slider, Stepper, steps
 from lessons_lib.widgets.handles import DragBox
-from lessons_lib.widgets.parts import ROW, listing, marks_panel, with_shapes
+from lessons_lib.widgets.lessons.parts import ROW, listing, marks_panel, with_shapes
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lessons_lib.errors import InputError
+from lessons_lib.metrics.analysis.sizes import RecallBySize, recall_by_size
 from lessons_lib.metrics.arrays import Floats, Ints, mean_of_defined
 from lessons_lib.metrics.checks.notices import about_ranking
 from lessons_lib.metrics.data import Detections, Truth
@@ -14,7 +15,6 @@ from lessons_lib.metrics.engine.ranking import points_of
 from lessons_lib.metrics.engine.sorting import run_starts, running_total, sort_order
 from lessons_lib.metrics.matches import Matches, match
 from lessons_lib.metrics.protocol import Protocol, Thresholds
-from lessons_lib.metrics.sizes import RecallBySize, recall_by_size
 from lessons_lib.tables import ShownAsTables, Table, as_notes
 
 BACKGROUND_IOU = 0.1

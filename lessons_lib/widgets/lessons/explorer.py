@@ -21,8 +21,8 @@ from lessons_lib.scenes.scenery import street_shapes
 from lessons_lib.scenes.suspects import night_streets, nightfall, three_suspects
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Choice, Menu, Stepper
-from lessons_lib.widgets.explorer_panels import ErrorPanels
-from lessons_lib.widgets.parts import (
+from lessons_lib.widgets.lessons.explorer_panels import ErrorPanels
+from lessons_lib.widgets.lessons.parts import (
     STREET_SIZE,
     encoded_photograph,
     image_panel,

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from lessons_lib.drawing.shapes import Shape, line, rectangle, text
-from lessons_lib.metrics.comparison import Comparison, compare
+from lessons_lib.metrics.analysis.comparison import Comparison, compare
 from lessons_lib.scenes.models import two_models
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Slider

@@ -5,7 +5,7 @@ import numpy as np
 from lessons_lib.drawing.masks import detected_pixels, mask_key, true_pixels
 from lessons_lib.drawing.shapes import rectangle, text
 from lessons_lib.metrics.boxes import box_intersection, box_iou, box_union
-from lessons_lib.metrics.masks import mask_boxes, mask_iou
+from lessons_lib.metrics.related.masks import mask_boxes, mask_iou
 from lessons_lib.scenes.silhouettes import WALKER, filled_box
 from lessons_lib.tables import number
 from lessons_lib.widgets.handles import Click, PaintCells

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lessons_lib as ll
-from lessons_lib.metrics.deployment import Deployment
+from lessons_lib.metrics.analysis.deployment import Deployment
 
 TRUTH = ll.scenes.streets(40)
 DETECTIONS = ll.scenes.simulate_detector(TRUTH)

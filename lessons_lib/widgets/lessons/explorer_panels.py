@@ -11,8 +11,8 @@ import numpy as np
 from lessons_lib.drawing.confusion import cell_boxes, confusion_cells, grid_shapes
 from lessons_lib.drawing.shapes import Shape, rectangle, text
 from lessons_lib.drawing.tags import shorten
+from lessons_lib.metrics.analysis.diagnosis import ERROR_TYPES, Diagnosis
 from lessons_lib.metrics.confusion import ConfusionMatrix
-from lessons_lib.metrics.diagnosis import ERROR_TYPES, Diagnosis
 from lessons_lib.metrics.matches import Matches
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Menu

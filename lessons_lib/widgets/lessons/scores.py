@@ -8,7 +8,7 @@ from lessons_lib.scenes.scenery import street_shapes
 from lessons_lib.tables import number
 from lessons_lib.widgets.chart import CHART_SIZE, Chart
 from lessons_lib.widgets.controls import Slider, steps
-from lessons_lib.widgets.parts import marks_panel
+from lessons_lib.widgets.lessons.parts import marks_panel
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lessons_lib as ll
-from lessons_lib.metrics.leads import read_reported
+from lessons_lib.metrics.analysis.reported_number import read_reported
 from tests.support.random_scenes import as_arrays, grid_scene
 
 PROTOCOLS = ["coco", "voc07", "voc12", "kitti", "ultralytics", "ultralytics-8.3"]

@@ -3,9 +3,9 @@
 import numpy as np
 
 from lessons_lib.drawing.curves import layer_shapes, staircase
-from lessons_lib.metrics.calibration import Calibration, calibration
 from lessons_lib.metrics.curves import pr_curve
 from lessons_lib.metrics.matches import match
+from lessons_lib.metrics.related.calibration import Calibration, calibration
 from lessons_lib.scenes import simulate_detector, streets
 from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart

@@ -12,7 +12,7 @@ from lessons_lib.scenes.examples import pedestrian_scene
 from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Choice, Stepper, steps
-from lessons_lib.widgets.parts import ROW, listing
+from lessons_lib.widgets.lessons.parts import ROW, listing
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 

@@ -30,7 +30,7 @@ def test_iou_and_boxes_equal_pycocotools(size, dtype):
 
 
 def test_the_chapters_mask_ap_equals_pycocotools():
-    chapter = nbformat.read(Path(__file__).parents[2] / "chapters/14_other_metrics.ipynb", 4)
+    chapter = nbformat.read(Path(__file__).parents[3] / "chapters/14_other_metrics.ipynb", 4)
     names = {"np": np}
     exec(next(cell.source for cell in chapter.cells if "def find_hits" in cell.source), names)
     rng, (y, x) = np.random.default_rng(0), np.ogrid[:60, :60]

@@ -1,0 +1,1 @@
+"""Chapter 14: the metrics in other people's tables."""

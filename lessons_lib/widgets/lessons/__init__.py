@@ -1,0 +1,1 @@
+"""The book's widgets, one to a file."""

@@ -1,8 +1,6 @@
 """Upright boxes: their formats, areas and overlaps."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +9,6 @@ from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import Floats, as_floats
 
 Columns = Any  # boxes as four arrays: x1, y1, x2 and y2
-Measure = TypeVar("Measure", bound=Callable[..., Floats])
 
 FORMATS = ("xyxy", "xywh", "cxcywh")
 BLOCK = 32_000  # this many pairs at a time stay in the processor's cache
@@ -112,25 +109,6 @@ def iou_of(intersection: Floats, area_a: Floats, area_b: Floats) -> Floats:
     return np.divide(intersection, union, out=union)
 
 
-def for_every_pair(measure: Measure) -> Measure:
-    """Check two lists of boxes, and fill an (N, M) table with a measure, a few rows at a time.
-
-    The measure gets the boxes of `a` running down the table and those of `b` across it.
-    """
-
-    @wraps(measure)
-    def table_of(a: ArrayLike, b: ArrayLike, **options: bool) -> Floats:
-        down, across = as_corners(a, "a").T[:, :, None], as_corners(b, "b").T
-        table = np.empty((down.shape[1], across.shape[1]))
-        step = BLOCK // max(across.shape[1], 1) + 1
-        for start in range(0, max(len(table), 1), step):
-            rows = slice(start, start + step)
-            table[rows] = measure(down[:, rows], across, **options)
-        return table
-
-    return cast(Measure, table_of)
-
-
 def box_area(boxes: ArrayLike, *, inclusive: bool = False) -> Floats:
     """The area of each corner box: (N, 4) gives (N,).
 
@@ -143,7 +121,6 @@ def box_area(boxes: ArrayLike, *, inclusive: bool = False) -> Floats:
     return areas_of(as_corners(boxes).T, inclusive)
 
 
-@for_every_pair
 def box_intersection(a: ArrayLike, b: ArrayLike, *, inclusive: bool = False) -> Floats:
     """The area that each box of `a` shares with each of `b`: (N, 4) and (M, 4) give (N, M).
 
@@ -151,10 +128,9 @@ def box_intersection(a: ArrayLike, b: ArrayLike, *, inclusive: bool = False) -> 
     >>> ll.box_intersection([[2, 1, 4, 3]], [[3, 2, 5, 4], [8, 8, 9, 9]])
     array([[1., 0.]])
     """
-    return intersections_of(a, b, inclusive)
+    return intersections_of(as_corners(a, "a").T[:, :, None], as_corners(b, "b").T, inclusive)
 
 
-@for_every_pair
 def box_union(a: ArrayLike, b: ArrayLike, *, inclusive: bool = False) -> Floats:
     """The area that each box of `a` covers together with each of `b`, as an (N, M) array.
 
@@ -162,10 +138,11 @@ def box_union(a: ArrayLike, b: ArrayLike, *, inclusive: bool = False) -> Floats:
     >>> ll.box_union([[2, 1, 4, 3]], [[3, 2, 5, 4], [8, 8, 9, 9]])
     array([[7., 5.]])
     """
-    return areas_of(a, inclusive) + areas_of(b, inclusive) - intersections_of(a, b, inclusive)
+    intersection = box_intersection(a, b, inclusive=inclusive)
+    area_a, area_b = box_area(a, inclusive=inclusive), box_area(b, inclusive=inclusive)
+    return area_a[:, None] + area_b - intersection
 
 
-@for_every_pair  # checks the boxes, and pairs each of `a` with each of `b`
 def box_iou(a: ArrayLike, b: ArrayLike, *, inclusive: bool = False) -> Floats:
     """Intersection over union of each box of `a` with each of `b`, as an (N, M) array.
 
@@ -176,7 +153,14 @@ def box_iou(a: ArrayLike, b: ArrayLike, *, inclusive: bool = False) -> Floats:
     >>> ll.box_iou([[2, 1, 4, 3]], [[3, 2, 5, 4], [2, 1, 5, 7]]).round(3)
     array([[0.143, 0.222]])
     """
-    intersection = intersections_of(a, b, inclusive)  # shared width × shared height, or 0
-    union = areas_of(a, inclusive) + areas_of(b, inclusive)
-    union -= intersection  # the shared part was counted twice
-    return intersection / union.clip(TINY, np.inf, out=union)  # TINY is just above 0: no 0 / 0
+    a, b = as_corners(a, "a"), as_corners(b, "b")
+    ious = np.empty((len(a), len(b)))
+    step = BLOCK // max(len(b), 1) + 1
+    for start in range(0, len(a), step):  # a few rows at a time, which is quicker
+        rows = slice(start, start + step)
+        down, across = a[rows].T[:, :, None], b.T  # each corner as a column, and as a row
+        intersection = intersections_of(down, across, inclusive)  # shared width × shared height
+        union = areas_of(down, inclusive) + areas_of(across, inclusive)
+        union -= intersection  # the shared part was counted twice
+        ious[rows] = intersection / union.clip(TINY, np.inf, out=union)  # TINY > 0: no 0 / 0
+    return ious

@@ -2,11 +2,11 @@
 
 import dataclasses
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
+from lessons_lib.detector.limits import checked_number
 from lessons_lib.errors import InputError
 
 MOST_SHAPES = 12  # of anchors in one cell
@@ -53,9 +53,9 @@ class Settings:
             if not isinstance(value := getattr(self, name), bool | np.bool_):
                 raise InputError(f"{name} must be True or False, not {value!r}.")
             object.__setattr__(self, name, bool(value))
-        for name in _LIMITS:
-            read = _numbers if name in ("scales", "aspect_ratios") else _number
-            object.__setattr__(self, name, read(name, getattr(self, name)))
+        for name, limits in _LIMITS.items():
+            read = _numbers if name in ("scales", "aspect_ratios") else checked_number
+            object.__setattr__(self, name, read(name, getattr(self, name), *limits))
         if (shapes := len(self.scales) * len(self.aspect_ratios)) > MOST_SHAPES:
             raise InputError(
                 f"Each scale comes in each aspect ratio, which makes {shapes} anchors in a cell. "
@@ -70,19 +70,9 @@ class Settings:
         return dataclasses.replace(self, **changes)
 
 
-def _number(name: str, value: Any) -> float:
-    low, high = _LIMITS[name]
-    whole = isinstance(low, int)
-    is_number = isinstance(value, Integral if whole else Real)
-    if not is_number or not low <= value <= high:
-        kind = "a whole number" if whole else "a number"
-        raise InputError(f"{name} takes {kind} from {low:g} to {high:g}, not {value!r}.")
-    return int(value) if whole else float(value)
-
-
-def _numbers(name: str, values: Any) -> tuple[float, ...]:
+def _numbers(name: str, values: Any, low: float, high: float) -> tuple[float, ...]:
     """One number or several, in rising order and without repeats."""
     several = values if np.iterable(values) and not isinstance(values, str) else [values]
-    if not (numbers := {_number(name, value) for value in several}):
+    if not (numbers := {checked_number(name, value, low, high) for value in several}):
         raise InputError(f"{name} needs at least one number.")
     return tuple(sorted(numbers))

@@ -1,11 +1,11 @@
 """Non-maximum suppression: of several boxes on one object, keep the one with the highest score."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons_lib.detector.limits import checked_number
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import Floats, Ints, as_floats
 from lessons_lib.metrics.boxes import areas_of, as_corners, intersections_of, iou_of
@@ -58,9 +58,7 @@ def suppress(detections: Detections, iou_threshold: float = 0.5) -> Detections:
 
 def checked_threshold(iou_threshold: float) -> float:
     """One IoU threshold from 0 to 1. Inside a detector, unlike in evaluation, 0 is allowed."""
-    if not (isinstance(iou_threshold, Real) and 0 <= float(iou_threshold) <= 1):
-        raise InputError(f"iou_threshold must be a number from 0 to 1, not {iou_threshold!r}.")
-    return float(iou_threshold)
+    return checked_number("iou_threshold", iou_threshold, 0.0, 1.0)
 
 
 def _survivors(corners: Floats, scores: Floats, groups: Ints, threshold: float) -> Ints:

@@ -7,6 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
+from lessons_lib.detector.limits import checked_number
 from lessons_lib.detector.model import train
 from lessons_lib.detector.settings import Settings
 from lessons_lib.errors import InputError
@@ -14,7 +15,7 @@ from lessons_lib.metrics.analysis.diagnosis import diagnose
 from lessons_lib.metrics.data import Detections
 from lessons_lib.metrics.matches import Matches, match
 from lessons_lib.metrics.rates import ratio
-from lessons_lib.project.camera import Streets, checked_seed, streets
+from lessons_lib.project.camera import Streets, streets
 from lessons_lib.tables import ShownAsTables, Table, number
 
 MIN_RECALL, MIN_NIGHT_RECALL, MAX_FALSE_ALARMS = 0.65, 0.55, 0.5
@@ -91,10 +92,10 @@ def check(settings: Settings, seed: int = 0, *, test_seed: int | None = None) ->
     """
     if not isinstance(settings, Settings):
         raise InputError("The check trains a detector itself: give it your Settings(...).")
-    seed = checked_seed(seed)
+    seed = checked_number("seed", seed, 0)
     if test_seed is None:
         test_seed = crc32(f"{seed} {settings}".encode())
-    test_seed = checked_seed(test_seed, "test_seed")
+    test_seed = checked_number("test_seed", test_seed, 0)
     training = streets("training", seed)
     # Low scores are kept, so that the advice can tell a poor threshold from a poor detector.
     every_score = settings.replace(min_score=Settings().min_score)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from lessons_lib.detector.limits import checked_number
 from lessons_lib.drawing.sprites import backdrop, sprite
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.data import Truth
@@ -44,11 +44,8 @@ def streets(purpose: str, seed: int = 0, n_images: int | None = None) -> Streets
     if purpose not in list(USUAL_SIZES):
         raise InputError(f"Streets are for 'training', 'validation' or 'test', not {purpose!r}.")
     n_images = USUAL_SIZES[purpose] if n_images is None else n_images
-    if not (isinstance(n_images, Integral) and 1 <= n_images <= MOST_STREETS):
-        raise InputError(
-            f"n_images takes a whole number from 1 to {MOST_STREETS}, not {n_images!r}."
-        )
-    own_seed = len(USUAL_SIZES) * checked_seed(seed) + list(USUAL_SIZES).index(purpose)
+    n_images = checked_number("n_images", n_images, 1, MOST_STREETS)
+    own_seed = len(USUAL_SIZES) * checked_number("seed", seed, 0) + list(USUAL_SIZES).index(purpose)
     objects = traffic.streets(n_images, own_seed)
     boxes, names, ids = objects.boxes / 2, objects.names, objects.image_ids
     night = list(range(2, n_images, 3))
@@ -66,13 +63,6 @@ def streets(purpose: str, seed: int = 0, n_images: int | None = None) -> Streets
         image_sizes=dict.fromkeys(range(n_images), (WIDTH, HEIGHT)),
     )
     return Streets(images, truth, night)
-
-
-def checked_seed(seed: Any, name: str = "seed") -> int:
-    """A seed as a plain whole number."""
-    if not (isinstance(seed, Integral) and int(seed) >= 0):
-        raise InputError(f"{name} must be a whole number, 0 or more, not {seed!r}.")
-    return int(seed)
 
 
 def _photograph(things: list[tuple[str, Any]], night: bool, rng: np.random.Generator) -> np.ndarray:

@@ -3,11 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from lessons_lib.detector.limits import checked_number
 from lessons_lib.drawing.boxes import Mark, mark_shapes
 from lessons_lib.drawing.cases import case_image, case_marks
 from lessons_lib.drawing.matches import chosen_image, match_marks, rows_in
 from lessons_lib.drawing.shapes import text
-from lessons_lib.errors import InputError
 from lessons_lib.metrics.analysis.diagnosis import diagnose
 from lessons_lib.metrics.data import Detections
 from lessons_lib.metrics.matches import match
@@ -53,8 +53,7 @@ def mistakes(
     >>> ll.project.mistakes(seen, sky, "background").child_axes[0].get_title()
     'street 2, score 0.900'
     """
-    if not (isinstance(start, int | np.integer) and start >= 0):
-        raise InputError(f"start must be a whole number, 0 or more, not {start!r}.")
+    start = checked_number("start", start, 0)
     diagnosis = diagnose(streets.truth, detections)
     cases = np.transpose(diagnosis.cases(kind))[start : start + _TILES]
     rows = max(1, -(-len(cases) // _ACROSS))

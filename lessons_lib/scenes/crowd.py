@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.detector.limits import checked_number
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.scenes.scenery import HEIGHT, WIDTH
 
@@ -20,15 +20,14 @@ def crowd_scene(n_images: int = 1, seed: int = 0) -> tuple[Truth, Detections]:
     >>> len(truth), len(raw)
     (8, 40)
     """
-    if n_images < 1:
-        raise InputError(f"n_images must be at least 1, not {n_images}.")
+    n_images = checked_number("n_images", n_images, 1)
     rng = np.random.default_rng(seed)
     people, boxes, scores = map(np.concatenate, zip(*(_one_image(rng) for _ in range(n_images))))
     images = np.arange(n_images).repeat(sum(_GROUPS))
     sizes = dict.fromkeys(range(n_images), (WIDTH, HEIGHT))
     return (
-        Truth(people, ["pedestrian"] * len(people), images, image_sizes=sizes),
-        Detections(boxes, scores, ["pedestrian"] * len(boxes), images.repeat(_BOXES_EACH)),
+        Truth(people, "pedestrian", images, image_sizes=sizes),
+        Detections(boxes, scores, "pedestrian", images.repeat(_BOXES_EACH)),
     )
 
 

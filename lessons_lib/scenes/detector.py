@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.detector.limits import checked_number
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import Coded
 from lessons_lib.scenes.scenery import HEIGHT, WIDTH, lamp_post_boxes, lamp_post_lefts
@@ -55,14 +55,16 @@ def simulate_detector(
     >>> ll.match(truth, blind).fn > ll.match(truth, usual).fn
     True
     """
-    _check_chances(
-        miss=miss,
-        miss_small=miss_small,
-        wrong_class=wrong_class,
-        duplicates=duplicates,
-        lamp_posts=lamp_posts,
-        background=background,
-    )
+    chances = {
+        "miss": miss,
+        "miss_small": miss_small,
+        "wrong_class": wrong_class,
+        "duplicates": duplicates,
+        "lamp_posts": lamp_posts,
+        "background": background,
+    }
+    for name, chance in chances.items():
+        checked_number(name, chance, 0.0, 1.0)
     rng = np.random.default_rng(seed)
     n, n_classes = len(truth), len(truth.classes)
     if n == 0:
@@ -94,12 +96,6 @@ def simulate_detector(
         Coded(truth.classes, detected.classes[rows]),
         Coded(truth.images, detected.images[rows]),
     )
-
-
-def _check_chances(**chances: float) -> None:
-    for name, chance in chances.items():
-        if not 0 <= chance <= 1:
-            raise InputError(f"{name} is a chance, so it must lie between 0 and 1, not {chance}.")
 
 
 def _jitter(

@@ -84,6 +84,6 @@ def crossing_scene() -> tuple[Truth, Detections]:
 
 def _one_image(name: str, objects: list[tuple], detected: list[tuple]) -> tuple[Truth, Detections]:
     boxes, labels = zip(*objects)
-    truth = Truth(boxes, labels, [name] * len(boxes), image_sizes={name: (WIDTH, HEIGHT)})
+    truth = Truth(boxes, labels, name, image_sizes={name: (WIDTH, HEIGHT)})
     boxes, scores, labels = zip(*detected)
-    return truth, Detections(boxes, scores, labels, [name] * len(boxes))
+    return truth, Detections(boxes, scores, labels, name)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.detector.limits import checked_number
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.rotated import from_above, points_inside
 from lessons_lib.scenes.scanner import Part, scan
@@ -56,10 +56,8 @@ def lidar_drive(n_sweeps: int = 150, seed: int = 0, *, lying: float = 0.0) -> Dr
     >>> drive.points[0].shape[1], drive.truth.solids.shape[1]
     (3, 5)
     """
-    if n_sweeps < 1:
-        raise InputError(f"n_sweeps must be at least 1, not {n_sweeps}.")
-    if not 0 <= lying <= 1:
-        raise InputError(f"lying is a chance, so it must lie between 0 and 1, not {lying}.")
+    n_sweeps = checked_number("n_sweeps", n_sweeps, 1)
+    lying = checked_number("lying", lying, 0.0, 1.0)
     objects, detected, sweeps, patches = [], [], [], []
     for sweep in range(n_sweeps):
         rng = np.random.default_rng([seed, sweep])

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.detector.limits import checked_number
+from lessons_lib.metrics.boxes import areas_of, intersections_of
 from lessons_lib.metrics.data import Truth
 from lessons_lib.scenes.scenery import HEIGHT, HORIZON, WIDTH
 
@@ -23,8 +24,7 @@ def streets(n_images: int = 100, seed: int = 0) -> Truth:
     >>> len(truth.image_sizes), sorted(set(truth.names.tolist()))
     (20, ['car', 'cyclist', 'pedestrian'])
     """
-    if n_images < 1:
-        raise InputError(f"n_images must be at least 1, not {n_images}.")
+    n_images = checked_number("n_images", n_images, 1)
     # One row for each image, so that asking for more images leaves the first ones as they were.
     draws = np.random.default_rng(seed).random((n_images, 5, _MAX_OBJECTS))
     kind, distance, build, position, presence = draws.transpose(1, 0, 2)
@@ -50,10 +50,7 @@ def streets(n_images: int = 100, seed: int = 0) -> Truth:
 
 def _overlaps_earlier(boxes: np.ndarray) -> np.ndarray:
     """Which boxes would hide, or hide behind, an earlier box of their image."""
-    starts, ends = boxes[..., :2], boxes[..., 2:]
-    sides = np.minimum(ends[:, :, None], ends[:, None]) - np.maximum(
-        starts[:, :, None], starts[:, None]
-    )
-    areas = (ends - starts).prod(axis=-1)
-    hidden = sides.clip(0).prod(axis=-1) > 0.3 * np.minimum(areas[:, :, None], areas[:, None])
+    columns = np.moveaxis(boxes, -1, 0)
+    each, other = columns[..., None], columns[..., None, :]
+    hidden = intersections_of(each, other) > 0.3 * np.minimum(areas_of(each), areas_of(other))
     return np.tril(hidden, k=-1).any(axis=-1)

@@ -80,7 +80,7 @@ def test_settings_are_one_frozen_value_however_they_are_typed():
         ({"stride": 4.5}, "whole number from 2 to 32"),
         ({"scales": []}, "at least one"),
         ({"scales": "16"}, "not '16'"),
-        ({"min_score": float("nan")}, "min_score takes"),
+        ({"min_score": float("nan")}, "min_score must be"),
         ({"normalise": "no"}, "True or False"),
         ({"mining_rounds": 1000}, "from 0 to 4"),
         ({"scales": range(8, 40)}, "32 anchors in a cell"),

@@ -18,7 +18,7 @@ def test_a_crowd_is_drawn_as_several_people():
 
 
 def test_bad_settings_are_named():
-    with pytest.raises(ll.InputError, match="duplicates is a chance"):
+    with pytest.raises(ll.InputError, match="duplicates must be a number from 0 to 1"):
         detector(duplicates=20)
     with pytest.raises(ll.InputError, match="n_images"):
         ll.scenes.streets(0)

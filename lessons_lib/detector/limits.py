@@ -10,7 +10,8 @@ from lessons_lib.errors import InputError
 def checked_number(name: str, value: Any, low: float, high: float = math.inf) -> Any:
     """A plain number from `low` to `high`. Where `low` is an int, it has to be a whole one."""
     whole = isinstance(low, int)
-    if not (isinstance(value, Integral if whole else Real) and low <= value <= high):
+    is_number = isinstance(value, Integral if whole else Real)
+    if not (is_number and low <= value <= high):
         kind = "a whole number" if whole else "a number"
         limits = f"from {low:g} to {high:g}" if high < math.inf else f"of {low:g} or more"
         raise InputError(f"{name} must be {kind} {limits}, not {value!r}.")

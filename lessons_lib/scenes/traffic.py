@@ -53,4 +53,4 @@ def _overlaps_earlier(boxes: np.ndarray) -> np.ndarray:
     columns = np.moveaxis(boxes, -1, 0)
     each, other = columns[..., None], columns[..., None, :]
     hidden = intersections_of(each, other) > 0.3 * np.minimum(areas_of(each), areas_of(other))
-    return np.tril(hidden, k=-1).any(axis=-1)
+    return np.tril(hidden, k=-1).max(axis=-1)

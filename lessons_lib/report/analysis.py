@@ -1,17 +1,15 @@
 """Every number that a report shows, computed once."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
-from lessons_lib.metrics.analysis.deployment import Deployment, conditions_of, outcomes_of
+from lessons_lib.metrics.analysis.deployment import Deployment, outcomes_of
 from lessons_lib.metrics.analysis.diagnosis import Diagnosis
 from lessons_lib.metrics.analysis.sizes import recall_by_size
 from lessons_lib.metrics.confusion import ConfusionMatrix
 from lessons_lib.metrics.curves import Curve
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.detections import lowest_score
 from lessons_lib.metrics.data.ids import Id, find
 from lessons_lib.metrics.evaluation import evaluate
 from lessons_lib.metrics.matches import MinScore
@@ -43,12 +41,12 @@ class Analysis:
         self.result = evaluate(truth, detections, protocol=protocol, iou_threshold=iou_threshold)
         self.kitti = not self.result.protocol.has_outcomes
         self.matches = outcomes_of(self.result)
-        self.conditions = conditions_of(self.result, self.matches)
         self.diagnosis = Diagnosis(self.matches)
         self.curve = self.matches.curve()
         self.best = self.matches.at(best_threshold(self.curve))
         self.deployment = None if min_score is None else Deployment(self.result, min_score)
         self.chosen = self.deployment.matches if self.deployment else self.best
+        self.kept = f"with {self.chosen.scores_kept}"
         self.matrix = ConfusionMatrix(self.chosen)
         self.upright = self.result.protocol.overlap == "upright"
         self.in_pixels = self.upright and not truth.normalised
@@ -63,16 +61,6 @@ class Analysis:
     def metric(self) -> str:
         """The name of the metric that classes are ranked by."""
         return "AP_moderate" if self.kitti else "AP"
-
-    @property
-    def kept(self) -> str:
-        """Which detections `chosen` has, in words."""
-        score = self.chosen.min_score
-        if isinstance(score, Mapping):
-            return "from each class's score threshold up"
-        return (
-            "with every detection kept" if score is None else f"from score {lowest_score(score)} up"
-        )
 
     def images_without_detections(self) -> tuple[list[Id], int]:
         """The images that have objects but not one detection, and how many objects they hold."""

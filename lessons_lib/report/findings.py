@@ -192,11 +192,8 @@ def _confusion(analysis: Analysis) -> str:
     if not mix_ups or mix_ups[0][2] < 2:
         return ""
     real, taken_for, n = mix_ups[0]
-    where = "With every detection" if analysis.chosen.min_score is None else "At that threshold"
-    where = "As you deploy it" if analysis.deployment else where
-    tied = len(mix_ups) > 1 and mix_ups[1][2] == n
-    rank = "one of the most common mix-ups" if tied else "the most common mix-up"
-    return f"{where}, {rank} is “{real}” taken for “{taken_for}”: {n:,} times."
+    mix_up = f"“{real}” taken for “{taken_for}”: {n:,} times"
+    return f"{analysis.kept.capitalize()}, no mix-up is more common than {mix_up}."
 
 
 def _at_iou(analysis: Analysis) -> str:

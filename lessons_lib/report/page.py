@@ -18,7 +18,7 @@ from lessons_lib.metrics.protocol import Protocol, Thresholds
 from lessons_lib.report import pictures
 from lessons_lib.report.analysis import Analysis, best_threshold
 from lessons_lib.report.findings import counted, dropped_from_the_mean, findings
-from lessons_lib.tables import Table, Threshold, number, printable
+from lessons_lib.tables import Table, _text
 
 MOST_IN_FULL_MATRIX = 150  # classes
 _AIMS = {
@@ -91,13 +91,11 @@ def _render(analysis: Analysis) -> str:
         lstrip_blocks=True,
     )
     templates.filters["shown"] = _shown
-    chosen, classes = analysis.chosen, analysis.classes()
-    best = best_threshold(analysis.curve)
+    chosen, best, classes = analysis.chosen, analysis.best, analysis.classes()
     n = len(analysis.matrix.labels) - 1
     worst = analysis.worst_images() if analysis.upright else []
     return templates.get_template("report.html").render(
         vars(analysis),
-        kept=analysis.kept,
         truth_name=_name_of(analysis.truth.source),
         detections_name=_name_of(analysis.detections.source),
         dropped=dropped_from_the_mean(analysis),
@@ -116,16 +114,14 @@ def _render(analysis: Analysis) -> str:
             if analysis.curves[name].n_truth
         },
         thresholds=_thresholds(analysis),
-        chart=pictures.threshold_chart(analysis.curve, best) if analysis.best.tp else "",
+        chart=pictures.threshold_chart(analysis.curve, best.min_score) if best.tp else "",
         worst=[(image, fp, fn, pictures.draw_image(chosen, image)) for image, fp, fn in worst],
     )
 
 
 def _shown(value: Any) -> str:
     """A metric, count or name as the page prints it."""
-    if isinstance(value, float) and not isinstance(value, Threshold):
-        return number(value)
-    return f"{value:,}" if isinstance(value, int) else printable(str(value))
+    return f"{value:,}" if isinstance(value, int) else _text(value)
 
 
 def _by_class(analysis: Analysis) -> Table:

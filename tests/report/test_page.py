@@ -145,7 +145,8 @@ def test_captions_name_no_protocol_but_the_headings(report, protocol):
     truth = TRUTH.select(image_ids=TRUTH.images[:5])
     detections = DETECTIONS.select(image_ids=truth.images)
     page = html.unescape(report(truth, detections, protocol=protocol, min_score=0.5))
-    assert set(re.findall(r"[Pp]rotocol (\w.*?)(?:\. |\.?<)", page)) == {protocol.name}
+    plain = {"kitti (plain matching)"} if protocol == ll.KITTI else set()
+    assert set(re.findall(r"[Pp]rotocol (\w.*?)(?:\. |\.?<)", page)) == {protocol.name} | plain
 
 
 def test_a_pdf_is_not_written(tmp_path):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from numbers import Integral
 from typing import Any
@@ -11,16 +11,10 @@ import numpy as np
 
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import Floats, Ints, mean_of_defined
-from lessons_lib.metrics.checks.mixups import check_for_mixups
-from lessons_lib.metrics.checks.notices import about_ranking
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import Id, find, id_list, in_order, some
-from lessons_lib.metrics.engine.dataset import Dataset
-from lessons_lib.metrics.engine.greedy import match_greedily
-from lessons_lib.metrics.engine.pairs import find_candidates
-from lessons_lib.metrics.engine.summary import Curves
 from lessons_lib.metrics.engine.threads import each
-from lessons_lib.metrics.evaluation import for_json
+from lessons_lib.metrics.evaluation import Evaluation, evaluate, for_json
 from lessons_lib.metrics.matches import ByClass
 from lessons_lib.metrics.protocol import Protocol, Thresholds, resolve
 from lessons_lib.tables import ShownAsTables, Table, as_notes
@@ -68,7 +62,7 @@ class Comparison(ShownAsTables, Interval):
         """What the interval allows one to say."""
         if math.isnan(self.difference):
             return "There are no objects to find, so the detectors cannot be compared."
-        n, unit = _drawn(self.n_images, self.n_groups)
+        n, unit = self.n_groups or self.n_images, "group" if self.n_groups else "image"
         if n < 2:
             return (
                 f"One {unit} cannot show whether either detector is better: there is no interval."
@@ -145,14 +139,15 @@ def compare(
         raise InputError(f"seed must be a whole number of 0 or more, not {seed!r}.")
     protocol = resolve(protocol, iou_threshold)
     protocol.require_outcomes()
-    datasets = [Dataset(truth, detections, protocol) for detections in (a, b)]
-    images = in_order([*datasets[0].images, *datasets[1].images])
-    classes = np.flatnonzero(datasets[0].n_truth)  # these are numbered alike for both detectors
+    plain = replace(protocol, size_ranges=False, precision_recall=False)  # only mAP is needed
+    results = [evaluate(truth, detections, protocol=plain) for detections in (a, b)]
+    images = in_order(image for result in results for image in result._curves.data.images)
+    classes = np.flatnonzero(results[0].n_truth)  # these are numbered alike for both detectors
     group = np.arange(len(images)) if groups is None else _group_numbers(images, groups)
     n = len(np.unique(group))
     n_groups = None if groups is None else n
 
-    def resampled(curves: Curves) -> Floats:
+    def resampled(curves: Any) -> Floats:
         """One detector's mAP and each class's AP: a row for all images, then one for each draw."""
         position = group[find(curves.data.images, among=images)]
         rng = np.random.default_rng(seed)  # the same seed gives both detectors the same draws
@@ -162,13 +157,13 @@ def compare(
         by_class = (ap[classes] for ap in curves.resampled(weights))
         return np.array([np.append(mean_of_defined(ap), ap) for ap in by_class])
 
-    of_a, of_b = each(resampled, [_curves(data) for data in datasets], len(a) + len(b))
+    of_a, of_b = each(resampled, [result._curves for result in results], len(a) + len(b))
     samples = of_b[1:] - of_a[1:]
     overall, *by_class = (
         _interval(score_a, score_b, column if n > 1 else column[:0])
         for score_a, score_b, column in zip(of_a[0].tolist(), of_b[0].tolist(), samples.T)
     )
-    names = [datasets[0].class_names[i] for i in classes]
+    names = [results[0].class_names[i] for i in classes]
     return Comparison(
         **asdict(overall),
         per_class=ByClass(zip(names, by_class)),
@@ -176,7 +171,7 @@ def compare(
         n_images=len(images),
         n_groups=n_groups,
         protocol=protocol,
-        notices=_notices(datasets, *_drawn(len(images), n_groups), resamples),
+        notices=_notices(results, n, "group" if n_groups else "image", resamples),
         reading=a.reading if a.reading == b.reading else f"A: {a.reading} B: {b.reading}",
     )
 
@@ -198,17 +193,6 @@ def _group_numbers(images: Sequence[Id], groups: Mapping[Any, Any]) -> Ints:
     return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
 
 
-def _drawn(n_images: int, n_groups: int | None) -> tuple[int, str]:
-    """How many things a resample draws, and what they are."""
-    return (n_images, "image") if n_groups is None else (n_groups, "group")
-
-
-def _curves(data: Dataset) -> Curves:
-    candidates = find_candidates(data)
-    check_for_mixups(data, candidates)
-    return Curves(data, match_greedily(data, candidates))
-
-
 def _interval(a: float, b: float, samples: Floats) -> Interval:
     """The middle 95 % of the resamples in which the metric is defined."""
     defined = samples[~np.isnan(samples)]
@@ -219,8 +203,8 @@ def _interval(a: float, b: float, samples: Floats) -> Interval:
     return Interval(a, b, b - a, low, high)
 
 
-def _notices(datasets: list[Dataset], n: int, unit: str, resamples: int) -> list[str]:
-    of_a, of_b = map(about_ranking, datasets)
+def _notices(results: list[Evaluation], n: int, unit: str, resamples: int) -> list[str]:
+    of_a, of_b = (result.notices for result in results)
     notices = [notice if notice in of_b else f"A: {notice}" for notice in of_a]
     notices += [f"B: {notice}" for notice in of_b if notice not in of_a]
     if n < FEW:

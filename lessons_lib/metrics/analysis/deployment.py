@@ -9,6 +9,7 @@ from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import divide
 from lessons_lib.metrics.evaluation import Evaluation, for_json
 from lessons_lib.metrics.matches import Matches, MinScore, match
+from lessons_lib.metrics.protocol import COCO
 from lessons_lib.metrics.rates import Counts
 from lessons_lib.metrics.selection import select_classes
 from lessons_lib.tables import ShownAsTables, Table, Threshold
@@ -41,11 +42,9 @@ class Deployment(ShownAsTables):
         }
 
     def _rates(self, counts: Counts) -> dict[str, float]:
-        return {
-            **{name: getattr(counts, name) for name in ("tp", "fp", "fn")},
-            **{name: getattr(counts, name) for name in ("precision", "recall", "f1")},
-            "fp_per_image": float(divide(counts.fp, len(self.matches.images))),
-        }
+        names = ("tp", "fp", "fn", "precision", "recall", "f1")
+        per_image = float(divide(counts.fp, len(self.matches.images)))
+        return {name: getattr(counts, name) for name in names} | {"fp_per_image": per_image}
 
     @property
     def notes(self) -> list[str]:
@@ -57,7 +56,7 @@ class Deployment(ShownAsTables):
     def to_dict(self) -> dict[str, Any]:
         """The counts and rates, ready to be written as JSON."""
         return {
-            "conditions": conditions_of(self.result, self.matches),
+            "conditions": self.matches.conditions,
             "images": len(self.matches.images),
             "summary": for_json(self.summary),
             "per_class": {name: for_json(row) for name, row in self.per_class.items()},
@@ -72,9 +71,18 @@ class Deployment(ShownAsTables):
             rows.append([name, "any" if math.isnan(score) else Threshold(score), *values])
         if len(rows) != 1:
             rows.insert(0, ["all classes", "", *self.summary.values()])
-        header = ["class", "min score", "TP", "FP", "FN", "precision", "recall", "F1"]
-        title = f"Counts {conditions_of(self.result, self.matches)}"
-        return [Table(title, [*header, "FP per image"], rows, self.notes)]
+        header = [
+            "class",
+            "min score",
+            "TP",
+            "FP",
+            "FN",
+            "precision",
+            "recall",
+            "F1",
+            "FP per image",
+        ]
+        return [Table(f"Counts {self.matches.conditions}", header, rows, self.notes)]
 
 
 def _refuse_percent(matches: Matches) -> None:
@@ -93,11 +101,5 @@ def outcomes_of(result: Evaluation) -> Matches:
     if result.protocol.has_outcomes:
         return result.matches
     truth, detections = select_classes(*result._inputs(), result.class_names)
-    return match(truth, detections, iou_threshold=result.iou_thresholds)
-
-
-def conditions_of(result: Evaluation, matches: Matches) -> str:
-    """The rules and thresholds behind `outcomes_of(result)`, in words."""
-    if result.protocol.has_outcomes:
-        return matches.conditions
-    return matches.conditions.replace(f"protocol {matches.protocol.name}", "by plain matching", 1)
+    plain = COCO.replace(name="kitti (plain matching)", iou_thresholds=result.iou_thresholds)
+    return match(truth, detections, protocol=plain)

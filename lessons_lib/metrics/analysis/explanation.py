@@ -20,7 +20,6 @@ from lessons_lib.tables import ShownAsTables, Table, as_notes, number
 
 DIGITS = 4
 MATTERS = 0.001  # a smaller move hardly shows in three decimals
-LEADS_SHOWN = 5
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -59,14 +58,11 @@ class Explanation(ShownAsTables):
     def _about_leads(self) -> list[str]:
         if self.reported is None:
             return []
-        text, value, _ = self.reported
+        text = self.reported.text
         tried = f"the {len(self.tried):,} numbers that were tried"
         if not self.leads:
-            said = [f"Nothing fits: none of {tried} rounds to {text}."]
-            if self.tried:
-                nearest = min(self.tried, key=lambda lead: abs(lead.value - value))
-                said.append(f"The nearest is {self._shown(nearest)}: {nearest}.")
-            return [*said, "Check that both had the same images, labels, classes and detections."]
+            check = "Check that both had the same images, labels, classes and detections."
+            return [f"Nothing fits: none of {tried} rounds to {text}.", check]
         said = [
             f"A match is a lead and no proof: one of {tried} can fit by chance.",
             "To be sure, check the other tool's version and settings.",
@@ -75,14 +71,11 @@ class Explanation(ShownAsTables):
         as_given = {(x.metric, x.protocol): x for x in self.tried if not x.accidents}
         if first.accidents and (plain := as_given.get((first.metric, first.protocol))):
             said.insert(0, f"On the files as they are, {plain} is {self._shown(plain)}.")
-        if (more := len(self.leads) - LEADS_SHOWN) > 0:
-            said.insert(0, f"... and {more:,} more. More digits would rule some out.")
         return said
 
     def _shown(self, lead: Lead) -> str:
         """A lead's value, with at least one digit more than the reported number has."""
-        margin = self.reported.margin if self.reported else 0
-        return number(lead.value, max(DIGITS, round(0.5 - math.log10(max(margin, 1e-7)))))
+        return number(lead.value, max(DIGITS, self.reported.digits + 1 if self.reported else 0))
 
     def _about_walk(self) -> list[str]:
         if math.isnan(self.stops[0].mAP + self.stops[-1].mAP):
@@ -136,7 +129,7 @@ class Explanation(ShownAsTables):
         """The leads, if a number was reported, and the walk."""
         tables = []
         if self.reported:
-            rows = [[self._shown(lead), str(lead)] for lead in self.leads[:LEADS_SHOWN]]
+            rows = [[self._shown(lead), str(lead)] for lead in self.leads]
             title, header = f"What gives {self.reported.text}?", ["value", "how"] if rows else []
             tables.append(Table(title, header, rows, self._about_leads()))
         if len(self.stops) > 1 or not self.reported:

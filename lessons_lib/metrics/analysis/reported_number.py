@@ -17,24 +17,24 @@ FLOAT32_ERROR = 1e-6  # many tools compute in float32
 
 
 class Reported(NamedTuple):
-    """A number as it was typed. It stands for every fraction within `margin` of `value`."""
+    """A number as it was typed. It stands for every fraction that rounds to `value`."""
 
     text: str
     value: float
-    margin: float
+    digits: int  # after the point, as a fraction
 
     def fits(self, value: float) -> bool:
         """Whether a value could have been printed as this number."""
-        return abs(value - self.value) <= self.margin + FLOAT32_ERROR
+        return abs(value - self.value) <= 10.0**-self.digits / 2 + FLOAT32_ERROR
 
 
 def read_reported(number: str | float) -> Reported:
     """Read a fraction or a percentage. Its last digit says how exact it is.
 
     >>> read_reported("0.80")
-    Reported(text='0.80', value=0.8, margin=0.005)
+    Reported(text='0.80', value=0.8, digits=2)
     >>> read_reported(78.5)
-    Reported(text='78.5', value=0.785, margin=0.0005)
+    Reported(text='78.5', value=0.785, digits=3)
     """
     text = str(number).strip()
     try:
@@ -47,9 +47,8 @@ def read_reported(number: str | float) -> Reported:
             f"The reported number is {text!r}. Give a fraction from 0 to 1, such as 0.785, or a "
             "percentage, such as 78.5%, with all the digits that were printed."
         )
-    whole = 100 if text.endswith("%") or typed > 1 else 1
-    last_digit = 10.0 ** min(int(typed.as_tuple().exponent), 0) / whole
-    return Reported(text, float(typed / whole), min(last_digit, 0.1) / 2)
+    fraction = typed.scaleb(-2) if text.endswith("%") or typed > 1 else typed
+    return Reported(text, float(fraction), max(-int(fraction.as_tuple().exponent), 1))
 
 
 class Lead(NamedTuple):

@@ -55,21 +55,21 @@ def test_kitti_is_refused_on_other_classes_but_does_not_stop_the_search():
 
 
 @pytest.mark.parametrize(
-    ("typed", "value", "margin"),
+    ("typed", "value", "digits"),
     [
-        ("0.8004", 0.8004, 5e-5),
-        ("0.800", 0.8, 5e-4),
-        (0.8, 0.8, 5e-2),
-        (np.float32(0.785), 0.785, 5e-4),
-        ("80.04", 0.8004, 5e-5),
-        (" 80,0 % ", 0.8, 5e-4),
-        (80, 0.8, 5e-3),
-        ("0.5%", 0.005, 5e-4),
-        ("1", 1, 5e-2),
+        ("0.8004", 0.8004, 4),
+        ("0.800", 0.8, 3),
+        (0.8, 0.8, 1),
+        (np.float32(0.785), 0.785, 3),
+        ("80.04", 0.8004, 4),
+        (" 80,0 % ", 0.8, 3),
+        (80, 0.8, 2),
+        ("0.5%", 0.005, 3),
+        ("1", 1, 1),
     ],
 )
-def test_the_last_digit_says_how_exact_a_number_is(typed, value, margin):
-    assert read_reported(typed)[1:] == pytest.approx((value, margin))
+def test_the_last_digit_says_how_exact_a_number_is(typed, value, digits):
+    assert read_reported(typed)[1:] == pytest.approx((value, digits))
 
 
 @pytest.mark.parametrize("typed", ["", "high", "-1", "101", float("nan"), "inf", True, [0.5]])
@@ -98,14 +98,14 @@ def test_three_accidents_at_once_are_found():
 
 def test_few_digits_give_many_leads_and_the_simplest_comes_first():
     result = ll.explain(*STREETS, reported="0.42")
-    assert str(result.leads[0]) == "mAP under coco" and "More digits" in repr(result)
+    assert str(result.leads[0]) == "mAP under coco"
     assert [lead.metric for lead in result.leads if lead.protocol == ll.COCO].count("mAP") == 1
     assert all(f"{lead.value:.2f}" == "0.42" for lead in result.leads)
 
 
 def test_it_says_so_when_nothing_fits():
     result = ll.explain(*ll.pedestrian_scene(), reported="0.987654")
-    assert not result.leads and "Nothing fits" in repr(result) and "nearest" in repr(result)
+    assert not result.leads and "Nothing fits" in repr(result)
 
 
 def test_no_detections_and_no_objects():

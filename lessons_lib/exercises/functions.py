@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
 from types import CodeType
@@ -12,15 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from .base import Exercise, Mistake
-from .feedback import explain
+from .base import Exercise
+from .feedback.differences import explain
+from .feedback.known import recognise
+from .feedback.symptoms import common_symptom
+from .feedback.trial import Case, Trial
 from .guard import Outcome, guarded_call, is_empty, silenced
-from .known_mistakes import Behaviour, made_together, outcome_of, recognise
+from .known_mistakes import made_together
 from .repairs import find_repair
-from .symptoms import common_symptom
-from .trial import Case, Trial
 from .values import describe, lay_out, leaves, plain, same
-from .verdict import Verdict
+from .verdict import Cause, Verdict
 
 RANDOM_CASES = 30
 MAX_CHECK_SECONDS = 0.35  # of the processor's time, after which the search for a cause ends
@@ -111,42 +112,42 @@ class Function(Exercise):
         if trial.stopped:
             return self._stopped(trial, cases + more)
         with silenced():
-            index, cause, where = self._cause(answer, trial, trials, cases + more, deadline)
+            index, causes, where = self._causes(answer, trial, trials, cases + more, deadline)
         outcome, right = trial.outcomes[index], trial.expected[index]
         summary, details = explain(outcome, right, self._signature)
         results = {"expected": right} | ({"got": outcome.value} if outcome.error is None else {})
         verdict = self._failure((cases + more)[index], summary, results, details)
-        return replace(verdict, cause=cause, where=where)
+        return verdict.because(causes, where)
 
     def _expected(self, cases: list[Case]) -> list[Any]:
         solution = self._run(self.code)
         return [plain(solution(*deepcopy(case))) for case in cases]
 
-    def _cause(
+    def _causes(
         self, answer: Any, trial: Trial, trials: list[Trial], cases: list[Case], deadline: float
-    ) -> tuple[int, str, str]:
-        """The case to show, the cause if one explains every case, and the line at fault."""
-        behaviour = partial(self._behaviour, cases=cases)
-        outcomes, failing = trial.outcomes, trial.failing
+    ) -> tuple[int, list[Cause], str]:
+        """The case to show, the causes if they explain every case, and the line at fault."""
+        among = partial(recognise, trial, cases, lambda made: self._run(self._with(made)))
         known = [*made_together(self.mistakes, 1, self.rewrites), *made_together(self.mistakes, 2)]
-        index, cause = recognise(outcomes, failing, known, behaviour)
-        if cause:
-            return index, cause, ""
+        index, causes = among(known)
+        if causes:
+            return index, causes, ""
 
         helpers = {each.variable: partial(each._run, each.code) for each in self.earlier}
         allowed = {*self.allowed, *helpers}
-        if any(isinstance(each.error, NameError) for each in outcomes):
+        if any(isinstance(each.error, NameError) for each in trial.outcomes):
             helpers = {}  # A right helper may have been pasted without the functions that it calls.
         # An answer that always raises gives no sign of the form that it was written for.
-        forms = trials if all(each.error is not None for each in outcomes) else [trial]
-        cause, where = find_repair(
+        forms = trials if all(each.error is not None for each in trial.outcomes) else [trial]
+        causes, where = find_repair(
             answer, lambda new: any(each.passes(new, allowed) for each in forms), helpers, deadline
         )
-        if not cause:
+        if not causes:
             threes = made_together(self.mistakes, 3)
-            in_time = takewhile(lambda _: time.process_time() < deadline, threes)
-            index, cause = recognise(outcomes, failing, in_time, behaviour)
-        return index, cause or common_symptom(trial, self.parameters), where
+            index, causes = among(takewhile(lambda _: time.process_time() < deadline, threes))
+        if not causes and (symptom := common_symptom(trial, self.parameters)):
+            causes = [symptom]
+        return index, causes, where
 
     @property
     def _signature(self) -> str:
@@ -202,10 +203,6 @@ class Function(Exercise):
         elif isinstance(before, list) and any(isinstance(row, list) for row in before):
             summary += " A copy of a list of rows still holds the same rows."
         return self._failure(cases[index], summary, {f"{name} afterwards": plain(after)})
-
-    def _behaviour(self, made: Sequence[Mistake], cases: list[Case]) -> Behaviour:
-        wrong = self._run(self._with(made))
-        return lambda index: outcome_of(wrong, deepcopy(cases[index]))
 
     def _failure(
         self, case: Case, summary: str, results: dict[str, Any], details: str = ""

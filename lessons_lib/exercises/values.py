@@ -69,6 +69,11 @@ def leaves(value: Any) -> list[Any]:
     return [value]
 
 
+def is_undefined(value: Any) -> bool:
+    """Whether a plain value holds nan or inf."""
+    return any(isinstance(leaf, float) and not math.isfinite(leaf) for leaf in leaves(value))
+
+
 def describe(value: Any) -> str:
     """The type and shape of a plain value, in words.
 

@@ -1,16 +1,33 @@
 """What a check answers, and how that looks in a terminal and in a notebook."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from html import escape
 from textwrap import indent
-from typing import Literal
+from typing import Literal, Self
 
 _LOOKS = {
     "passed": ("✓ Correct.", "#0a84c8"),
     "failed": ("✗ Not yet.", "#d55e00"),
     "not attempted": ("Not attempted.", "#8a939c"),
 }
+
+
+class Cause(str):
+    """A mistake in words. Its `id` is the English template, before any name is put into it.
+
+    >>> cause = Cause("`{name}` is a list.", name="kept")
+    >>> cause, cause.id
+    ('`kept` is a list.', '`{name}` is a list.')
+    """
+
+    id: str
+
+    def __new__(cls, template: str, **names: str) -> Self:
+        cause = super().__new__(cls, template.format(**names) if names else template)
+        cause.id = template
+        return cause
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +47,12 @@ class Verdict:
     note: str = ""
     where: str = ""  # the learner's own line in which the cause lies, if that is known
     mistakes: tuple[str, ...] = ()  # the ids of the mistakes behind `cause`, in any language
+
+    def because(self, causes: Sequence[Cause], where: str = "") -> Self:
+        """The same verdict, with the mistakes that lie behind it."""
+        words = " There is another mistake too. ".join(dict.fromkeys(causes))
+        mistakes = tuple(dict.fromkeys(each.id for each in causes))
+        return replace(self, cause=words, where=where, mistakes=mistakes)
 
     @property
     def passed(self) -> bool:

@@ -1,11 +1,10 @@
-"""A cause is named when it explains every case, and only then."""
+"""A cause is named when it explains every case, and only then, in the time that learners get."""
 
 import math
 
 import pytest
 
 import lessons_lib as ll
-from lessons_lib.exercises import functions
 from lessons_lib.exercises.guard import guarded_call
 from lessons_lib.exercises.repairs import find_repair
 from lessons_lib.exercises.typed import advice_on
@@ -20,11 +19,6 @@ EARLY_RETURN = """
             {}
             return out
 """
-
-
-@pytest.fixture(autouse=True)
-def no_deadline(monkeypatch):
-    monkeypatch.setattr(functions, "MAX_CHECK_SECONDS", math.inf)
 
 
 @pytest.mark.parametrize(("heading", "source"), WRONG, ids=[heading for heading, _ in WRONG])
@@ -63,6 +57,32 @@ def test_a_repair_shows_the_line():
     assert "Look at line 6, in `envelope`: `return out`" in verdict.message
 
 
+def test_a_line_that_should_go_is_not_said_to_be_wrongly_indented():
+    source = """
+        def envelope(precision):
+            out, best = [], 0
+            for p in precision[::-1]:
+                best = max(best, p)
+                out.append(best)
+                best = best / 2
+            return out[::-1]
+    """
+    assert verdict_on("envelope", source).cause == ""
+
+
+def test_a_mistake_has_one_id_whatever_the_learner_calls_things():
+    source = "def envelope(precision): return [{0}(precision)]"
+    one, other = (verdict_on("envelope", source.format(name)) for name in ("best", "top"))
+    assert one.cause != other.cause and one.mistakes == other.mistakes
+    assert one.mistakes[0].format(name="best") == one.cause
+
+    repaired = verdict_on("envelope", EARLY_RETURN.format("pass"))
+    assert repaired.mistakes == (repaired.cause,)
+    iou = ll.exercise("iou")
+    known = verdict_on("iou", iou.mistakes[0].applied_to(iou.code))
+    assert known.mistakes == (iou.mistakes[0].cause,)
+
+
 def test_a_wrong_helper_is_named():
     capstone = ll.exercise("mean_average_precision")
     source = capstone.code + "\ndef iou(a, b): return float(list(a) == list(b))"
@@ -85,7 +105,7 @@ def test_repairs_leave_the_learners_variables_alone():
 def test_every_repair_can_be_tried_on_code_in_any_style():
     for name, source in answers_in("right_answers.txt"):
         answer = answer_from(source, ll.exercise(name).variable)
-        assert find_repair(answer, lambda copy: False, {}, math.inf) == ("", "")
+        assert find_repair(answer, lambda copy: False, {}, math.inf) == ([], "")
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,24 @@
 """Mistakes that any function can have, recognised by repairing a copy of the learner's code.
 
-A mistake is named only if the repaired copy is right on every case. `statements.py`,
-`expressions.py`, `containers.py` and `ranking.py` list the repairs.
+A mistake is named only if the repaired copy is right on every case, and its control is not.
+`statements.py`, `expressions.py`, `containers.py` and `ranking.py` list the repairs.
 """
 
 import ast
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, islice
 from typing import Any
 
-from ..base import AND_ANOTHER
+from ..verdict import Cause
 from . import containers, expressions, ranking, statements
-from .own_code import Definition, OwnCode, Repair
+from .own_code import Change, Definition, OwnCode, Repair
 
-_WELL_KNOWN = [
+_REPAIRS = [
     statements.returns,
     expressions.python_traps,
+    expressions.truth_tests,
     statements.lost_results,
     statements.starting_values,
     statements.indentation,
@@ -27,8 +28,13 @@ _WELL_KNOWN = [
     expressions.formulas,
     expressions.comparisons,
     containers.own_lists,
+    expressions.ends,
+    expressions.outside_names,
 ]
-_TYPING_ERRORS = [expressions.off_by_one, expressions.wrong_parts, expressions.wrong_names]
+_IN_A_HELPER = (
+    "The mistake is in your `{name}`, or in what you pass to it. With the book's `{name}` in its "
+    "place, your answer is right."
+)
 _MOST_PAIRS = 100  # of one kind, to leave time for the other kinds
 
 
@@ -37,8 +43,8 @@ def find_repair(
     is_right: Callable[[Callable[..., Any]], bool],
     helpers: Mapping[str, Callable[[], Any]],
     deadline: float,
-) -> tuple[str, str]:
-    """The cause that a repair proves and where to look, or two empty strings.
+) -> tuple[list[Cause], str]:
+    """The causes that repairs prove, if any, and where to look.
 
     `helpers` makes the book's versions of earlier answers. The search ends at `deadline`, by
     `time.process_time`.
@@ -46,18 +52,24 @@ def find_repair(
     try:
         code = OwnCode(answer)
     except Exception:  # There is no source, or it is of a kind that we do not edit.
-        return "", ""
+        return [], ""
     if is_right(code.names[code.name]):  # The copy is not what ran, so it proves nothing.
-        return "", ""
+        return [], ""
 
-    suspects, fallback = list(code.definitions.values()), ("", "")
+    suspects, fallback = list(code.definitions.values()), []
     for name in [name for name in code.definitions if name in helpers and name != code.name]:
         own, code.names[name] = code.names[name], helpers[name]()
         if is_right(code.names[code.name]):
             suspects = [code.definitions[name]]
-            cause = f"The mistake is in your `{name}`, or in what you pass to it."
-            fallback = f"{cause} With the book's `{name}` in its place, your answer is right.", ""
+            fallback = [Cause(_IN_A_HELPER, name=name)]
         code.names[name] = own
+
+    def works(where: Definition, changes: list[Change]) -> bool:
+        try:
+            with code.repaired(where, changes) as function:
+                return is_right(function)
+        except (SyntaxError, ValueError, IndexError):  # such as a `break` moved out of its loop
+            return False
 
     # A right helper and its caller may disagree about lists and arrays. Then look at the caller.
     handovers = (
@@ -68,45 +80,33 @@ def find_repair(
     for where, repairs in chain(handovers, _attempts(suspects)):
         if time.process_time() > deadline:
             break
-        try:
-            with code.repaired(where, *repairs) as function:
-                works = is_right(function)
-        except (SyntaxError, ValueError, IndexError):  # such as a `break` moved out of its loop
-            continue
-        if works:
-            causes = dict.fromkeys(each.cause for each in repairs)
+        changes = [change for each in repairs for change in each.changes]
+        control = [change for each in repairs for change in each.control or each.changes]
+        if works(where, changes) and (control == changes or not works(where, control)):
             lines = dict.fromkeys(where.line_of(each.at) for each in repairs)
-            return AND_ANOTHER.join(causes), " and ".join(lines)
-    return fallback
+            return [Cause(each.cause, **each.names) for each in repairs], "; ".join(lines)
+    return fallback, ""
 
 
 def _attempts(suspects: list[Definition]) -> Iterator[tuple[Definition, Sequence[Repair]]]:
-    """One mistake; the same mistake in many places; a typing error; and last, two mistakes."""
+    """One mistake; the same mistake in many places; and last, two mistakes."""
     tried: dict[Definition, list[Repair]] = defaultdict(list)
     for where in suspects:
-        for repair in (each for find in _WELL_KNOWN for each in find(where)):
+        for repair in (each for find in _REPAIRS for each in find(where)):
             tried[where].append(repair)
             yield where, [repair]
-        yield from ((where, group) for group in _repeated(tried[where], lambda each: each.cause))
-    for find in _TYPING_ERRORS:
-        for where in suspects:
-            yield from ((where, [repair]) for repair in find(where))
+        yield from ((where, group) for group in _repeated(tried[where]))
     for where in suspects:
-        copied = (each for each in expressions.wrong_parts(where) if isinstance(each.at, ast.BinOp))
-        groups = _repeated(copied, lambda each: each.cause + ast.unparse(each.at))
-        yield from ((where, group) for group in groups)
         for a, b in combinations(tried[where], 2):
             if a.cause != b.cause and _apart(a.at, b.at):
                 yield where, [a, b]
 
 
-def _repeated(
-    repairs: Iterable[Repair], kind: Callable[[Repair], str]
-) -> Iterator[Sequence[Repair]]:
+def _repeated(repairs: list[Repair]) -> Iterator[Sequence[Repair]]:
     """Repairs of one kind, in all their places at once and in any two."""
     groups = defaultdict(list)
     for repair in repairs:
-        groups[kind(repair)].append(repair)
+        groups[repair.cause].append(repair)
     for group in sorted(groups.values(), key=len):
         if len(group) > 2 and len({each.at for each in group}) == len(group):
             yield group

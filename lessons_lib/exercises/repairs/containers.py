@@ -6,7 +6,15 @@ from collections.abc import Collection, Iterator
 
 from .own_code import Definition, Repair
 
-_CONVERT = "`np.array(...)` makes an array of a list."
+_RETURNS_A_LIST = (
+    "Your `{name}` returns a list, and you use it as an array. `np.array(...)` makes it one."
+)
+_RETURNS_AN_ARRAY = (
+    "Your `{name}` returns an array, and you use it as a list. On an array, `+` adds numbers and "
+    "does not join. `.tolist()` makes a list of it."
+)
+_NEEDS_ARRAYS = "Your `{name}` needs arrays, and you hand it a list. `np.array(...)` makes one."
+_IS_A_LIST = "`{name}` is a list, and you use it as an array. `np.array(...)` makes it one."
 
 
 def between_functions(code: Definition, own: Collection[str]) -> Iterator[Repair]:
@@ -14,15 +22,10 @@ def between_functions(code: Definition, own: Collection[str]) -> Iterator[Repair
     for node in code.nodes:
         match node:
             case ast.Call(func=ast.Name(id=name), args=arguments) if name in own:
-                cause = f"Your `{name}` returns a list, and you use it as an array. {_CONVERT}"
-                yield Repair(cause, node, [code.put(node, _as_array(node))])
-                cause = (
-                    f"Your `{name}` returns an array, and you use it as a list. On an array, `+` "
-                    "adds numbers and does not join. `.tolist()` makes a list of it."
-                )
-                yield Repair(cause, node, [code.put(node, f"{unparse(node)}.tolist()")])
-                cause = f"Your `{name}` needs arrays, and you hand it a list. {_CONVERT}"
-                yield Repair(cause, node, [code.put(each, _as_array(each)) for each in arguments])
+                yield code.replace(node, _as_array(node), _RETURNS_A_LIST, name=name)
+                yield code.replace(node, f"{unparse(node)}.tolist()", _RETURNS_AN_ARRAY, name=name)
+                changes = [code.put(each, _as_array(each)) for each in arguments]
+                yield Repair(_NEEDS_ARRAYS, node, changes, {"name": name})
 
 
 def own_lists(code: Definition) -> Iterator[Repair]:
@@ -31,8 +34,7 @@ def own_lists(code: Definition) -> Iterator[Repair]:
         match node:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 if unparse(value).startswith("["):  # [a, b], [a] * n, or a comprehension
-                    cause = f"`{name}` is a list, and you use it as an array. {_CONVERT}"
-                    yield Repair(cause, node, [code.put(value, _as_array(value))])
+                    yield code.replace(value, _as_array(value), _IS_A_LIST, name=name)
 
 
 def _as_array(node: ast.expr) -> str:

@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from inspect import getblock
 from linecache import getline, getlines
 from textwrap import dedent
@@ -26,11 +26,16 @@ Change = tuple[Any, Any, Any]  # (holder, key, new): do `holder[key] = new` in a
 
 @dataclass
 class Repair:
-    """The `changes` that would undo one mistake, made at the node `at`, and its `cause`."""
+    """The `changes` that would undo one mistake at the node `at`. `names` fill in its `cause`.
+
+    `control` only takes the code at fault out of action. If that is enough, the cause is false.
+    """
 
     cause: str
     at: Any
     changes: Sequence[Change]
+    names: dict[str, str] = field(default_factory=dict)
+    control: Sequence[Change] = ()
 
 
 class Definition:
@@ -53,9 +58,9 @@ class Definition:
         self.parent: dict[Any, Any] = {}
         self.place: dict[Any, tuple[Any, Any]] = {}  # node: (holder, key)
         for node in ast.walk(tree):
-            for field, value in ast.iter_fields(node):
+            for part, value in ast.iter_fields(node):
                 holder: Any = value if isinstance(value, list) else vars(node)
-                for key in range(len(value)) if isinstance(value, list) else [field]:
+                for key in range(len(value)) if isinstance(value, list) else [part]:
                     if isinstance(holder[key], ast.AST):
                         self.parent[holder[key]], self.place[holder[key]] = node, (holder, key)
 
@@ -63,11 +68,13 @@ class Definition:
         """The change that puts `source` in the place of an expression or a statement."""
         try:
             new: Any = ast.parse(source).body[0]
-        except (
-            SyntaxError
-        ):  # The repair does not suit this place, as with `[*row]`. Change nothing.
+        except SyntaxError:  # The repair does not suit this place, as with `[*row]`.
             return *self.place[node], node
         return *self.place[node], new if isinstance(node, ast.stmt) else new.value
+
+    def replace(self, node: Any, source: str, cause: str, **names: str) -> Repair:
+        """The repair that puts `source` in the place of a node."""
+        return Repair(cause, node, [self.put(node, source)], names)
 
     def around(self, node: Any) -> Iterator[Any]:
         """The nodes that hold this one, from the nearest outwards."""
@@ -92,13 +99,12 @@ class OwnCode:
         self._copy(function)
 
     @contextmanager
-    def repaired(self, where: Definition, *repairs: Repair) -> Iterator[Callable[..., Any]]:
-        """The learner's function, while those repairs are made in one of the definitions."""
+    def repaired(self, where: Definition, changes: list[Change]) -> Iterator[Callable[..., Any]]:
+        """The learner's function, while those changes are made in one of the definitions."""
         undo: list[Change] = [(self.names, where.tree.name, self.names[where.tree.name])]
-        changes = [change for each in repairs for change in each.changes]
         # An insertion moves what follows it, so insertions come last, and from the bottom up.
-        changes.sort(key=lambda change: -change[1].start if isinstance(change[1], slice) else -1e9)
-        for holder, key, new in changes:
+        ordered = sorted(changes, key=lambda c: -c[1].start if isinstance(c[1], slice) else -1e9)
+        for holder, key, new in ordered:
             whole = slice(None) if isinstance(holder, list) else key
             undo.append((holder, whole, holder[whole]))
             holder[key] = new

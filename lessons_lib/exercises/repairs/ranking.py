@@ -1,6 +1,7 @@
 """Repairs of sorting: its direction, and positions in a ranking used on unsorted data."""
 
 import ast
+import re
 from ast import unparse
 from collections.abc import Iterator
 
@@ -8,6 +9,10 @@ from .own_code import Change, Definition, Repair
 
 _DIRECTION = "Your sort runs in the wrong direction. Which item should come first?"
 _BACKWARDS = "You go through these values in the wrong direction."
+_SHRINKS = (
+    "You remove items from `{name}` while your loop runs over it. The rest move up, so the loop "
+    "skips some."
+)
 _MIXED_UP = (
     "You use a position in the sorted order as a position in the list as it was given. After "
     "sorting, the same number means another item."
@@ -19,14 +24,20 @@ def directions(code: Definition) -> Iterator[Repair]:
     for node in code.nodes:
         match node:
             case ast.Call(func=ast.Name(id="sorted") | ast.Attribute(attr="argsort")):
-                yield Repair(_DIRECTION, node, [code.put(node, f"{unparse(node)}[::-1]")])
+                yield code.replace(node, f"{unparse(node)}[::-1]", _DIRECTION)
             case ast.Expr(value=ast.Call(func=ast.Attribute(attr="sort", value=items))):
                 source = f"{unparse(node)}, {unparse(items)}.reverse()"
-                yield Repair(_DIRECTION, node, [code.put(node, source)])
+                yield code.replace(node, source, _DIRECTION)
             case ast.For(iter=items):
-                yield Repair(
-                    _BACKWARDS, items, [code.put(items, f"list(({unparse(items)}))[::-1]")]
-                )
+                # Such a loop works backwards too, so its direction would get the blame.
+                names = [each.id for each in ast.walk(items) if isinstance(each, ast.Name)]
+                copy, body = f"list(({unparse(items)}))", unparse(node)
+                shrunk = [x for x in names if re.search(rf"\b({x}\.(remove|pop)|del {x})\b", body)]
+                for name in shrunk:
+                    yield code.replace(items, copy, _SHRINKS, name=name)
+                    yield code.replace(items, f"{copy}[::-1]", _SHRINKS, name=name)
+                if not shrunk:
+                    yield code.replace(items, f"{copy}[::-1]", _BACKWARDS)
             case ast.Return(value=ast.expr() as value):
                 cause = "The values of your result are right, but in reverse order."
                 yield Repair(cause, node, [code.put(value, f"({unparse(value)})[::-1]")])
@@ -46,8 +57,8 @@ def positions(code: Definition) -> Iterator[Repair]:
     for name in others:
         one = f"{name} = {ranked.format(name)}"
         if sorts:
-            cause = f"You sort the scores, but `{name}` stays in its old order, so they part ways."
-            yield Repair(cause, sorts[0], [_first(code, one)])
+            cause = "You sort the scores, but `{name}` stays in its old order, so they part ways."
+            yield Repair(cause, sorts[0], [_first(code, one)], {"name": name})
         else:
             cause = "Your code needs the detections in order of score, and they come in any order."
             yield Repair(

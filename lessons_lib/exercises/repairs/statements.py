@@ -3,6 +3,7 @@
 import ast
 from ast import unparse
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from .own_code import Change, Definition, Repair
@@ -30,10 +31,10 @@ def returns(code: Definition) -> Iterator[Repair]:
                 if isinstance(text := values[0], ast.JoinedStr):
                     values = [x.value for x in text.values if isinstance(x, ast.FormattedValue)]
                 source = f"return {', '.join(map(unparse, values))}"
-                yield Repair(cause, node, [code.put(node, source)])
+                yield code.replace(node, source, cause)
     last, cause = code.tree.body[-1], "You work out the right result, but never `return` it."
     if isinstance(last, ast.Expr):
-        yield Repair(cause, last, [code.put(last, f"return {unparse(last)}")])
+        yield code.replace(last, f"return {unparse(last)}", cause)
     if not isinstance(last, ast.Return):
         for name in reversed(code.variables):
             yield Repair(cause, last, [_append(code.tree.body, f"return {name}")])
@@ -47,30 +48,30 @@ def lost_results(code: Definition) -> Iterator[Repair]:
         match node:
             case ast.Call(func=ast.Attribute(attr="sort" | "reverse" | "append" | "add") as method):
                 if not isinstance(code.parent[node], ast.Expr):
-                    cause = f"`.{method.attr}()` changes its object in place, and returns None."
+                    cause = "`.{name}()` changes its object in place, and returns None."
                     source = f"{unparse(node)} or {unparse(method.value)}"
-                    yield Repair(cause, node, [code.put(node, source)])
+                    yield code.replace(node, source, cause, name=method.attr)
             case ast.Assign(targets=[ast.Name() | ast.Subscript() as target], value=value):
                 if _loops_around(code, node) and not _reads(value, target):
                     cause = "Each turn of your loop replaces a value that it should add to."
                     source = f"{unparse(target)} += {unparse(value)}"
-                    yield Repair(cause, node, [code.put(node, source)])
+                    yield code.replace(node, source, cause)
                     cause = "Each turn of your loop replaces a value, even with a lower one."
                     source = f"{unparse(target)} = max({unparse(target)}, {unparse(value)})"
-                    yield Repair(cause, node, [code.put(node, source)])
+                    yield code.replace(node, source, cause)
             case ast.AugAssign(target=target, value=value):
                 cause = "You add to a value that should be replaced."
-                yield Repair(cause, node, [code.put(node, f"{unparse(target)} = {unparse(value)}")])
+                yield code.replace(node, f"{unparse(target)} = {unparse(value)}", cause)
             case ast.Expr(value=ast.Compare(left=target, ops=[ast.Eq()], comparators=[value])):
                 if isinstance(target, ast.Name | ast.Subscript):
                     source = f"{unparse(target)} = {unparse(value)}"
                     cause = "`==` only compares. It stores nothing."
-                    yield Repair(cause, node, [code.put(node, source)])
+                    yield code.replace(node, source, cause)
         if isinstance(node, ast.Expr) and not _is_text(node.value):
             used = [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
             for name in [name for name in used if name in code.variables][:1]:
                 cause = "This makes a new value and leaves the old one as it was. Keep the result."
-                yield Repair(cause, node, [code.put(node, f"{name} = {unparse(node)}")])
+                yield code.replace(node, f"{name} = {unparse(node)}", cause)
 
 
 def starting_values(code: Definition) -> Iterator[Repair]:
@@ -79,11 +80,9 @@ def starting_values(code: Definition) -> Iterator[Repair]:
         match node:
             case ast.Attribute(value=ast.Name(id=name), attr="add" | "append" as method):
                 if name not in code.variables:
-                    cause = (
-                        f"`{name}` is made outside your function, so it remembers earlier calls."
-                    )
+                    cause = "`{name}` is made outside your function, so it remembers earlier calls."
                     empty = ast.parse(f"{name} = {'set()' if method == 'add' else '[]'}").body
-                    yield Repair(cause, node, [_insert(code.tree.body, 0, empty)])
+                    yield Repair(cause, node, [_insert(code.tree.body, 0, empty)], {"name": name})
 
 
 def indentation(code: Definition) -> Iterator[Repair]:
@@ -103,16 +102,19 @@ def indentation(code: Definition) -> Iterator[Repair]:
                         "what the turn before left in it."
                     )
                     yield Repair(cause, node, [_insert(loop.body, 0, [node])])
+        move = partial(Repair, at=node, control=[code.put(node, "pass")])
         if isinstance(parent, (*_LOOPS, ast.If)) and node is block[-1]:
             outer, place = code.place[parent]
-            cause = f"This line is indented too far: it runs inside the {_word(parent)}."
-            yield Repair(cause, node, _move(code, node, outer, place + 1))
-        if index and isinstance(node, ast.If) and isinstance(above := block[index - 1], ast.If):
+            cause = "This line is indented too far: it runs inside the `{word}`."
+            yield move(cause, changes=_move(code, node, outer, place + 1), names=_word(parent))
+        above = block[index - 1] if index else None
+        if isinstance(node, ast.If) and isinstance(above, ast.If):
             cause = "This `if` is tested even after the one above it held. Should both run?"
-            yield Repair(cause, node, _move(code, node, above.orelse, len(above.orelse)))
-        if index and isinstance(before := block[index - 1], (*_LOOPS, ast.If)):
-            cause = f"This line is not indented enough: it runs outside the {_word(before)}."
-            yield Repair(cause, node, _move(code, node, before.body, len(before.body)))
+            yield move(cause, changes=_move(code, node, above.orelse, len(above.orelse)))
+        if isinstance(above, (*_LOOPS, ast.If)):
+            cause = "This line is not indented enough: it runs outside the `{word}`."
+            changes = _move(code, node, above.body, len(above.body))
+            yield move(cause, changes=changes, names=_word(above))
 
 
 def loops(code: Definition) -> Iterator[Repair]:
@@ -121,8 +123,8 @@ def loops(code: Definition) -> Iterator[Repair]:
         match node:
             case ast.Break():
                 cause = "`break` ends the whole loop, but the items after this one still matter."
-                yield Repair(cause, node, [code.put(node, "continue")])
-                yield Repair(cause, node, [code.put(node, "pass")])
+                yield code.replace(node, "continue", cause)
+                yield code.replace(node, "pass", cause)
             case ast.Return(value=ast.expr() as value) if _loops_around(code, node):
                 if isinstance(last := code.tree.body[-1], ast.Return) and last.value:
                     cause = "You return the first result that qualifies. A later one may be better."
@@ -132,16 +134,15 @@ def loops(code: Definition) -> Iterator[Repair]:
                     yield Repair(cause, node, [keep, start, end])
             case ast.For(iter=items) | ast.comprehension(iter=items):
                 cause = "Your loop runs over the values, and you use them as positions."
-                yield Repair(cause, items, [code.put(items, f"range(len({unparse(items)}))")])
+                yield code.replace(items, f"range(len({unparse(items)}))", cause)
                 cause = "A loop cannot run over a number. It needs a `range`."
-                yield Repair(cause, items, [code.put(items, f"range(({unparse(items)}))")])
+                yield code.replace(items, f"range(({unparse(items)}))", cause)
             case ast.BinOp(left=now, op=ast.Sub(), right=ast.Name(id=before)):
                 for loop in _loops_around(code, node)[:1]:
                     if not _stores(loop, before):
-                        cause = f"`{before}` should follow the loop, but keeps its first value."
-                        yield Repair(
-                            cause, node, [_append(loop.body, f"{before} = {unparse(now)}")]
-                        )
+                        cause = "`{name}` should follow the loop, but keeps its first value."
+                        change = _append(loop.body, f"{before} = {unparse(now)}")
+                        yield Repair(cause, node, [change], {"name": before})
             case ast.If(test=test) if _loops_around(code, node):
                 cause = "Your loop goes on after it has found what it was looking for."
                 yield Repair(cause, node, [_append(node.body, "break")])
@@ -180,8 +181,8 @@ def _is_text(node: Any) -> bool:
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
-def _word(node: Any) -> str:
-    return "`if`" if isinstance(node, ast.If) else "loop"
+def _word(node: Any) -> dict[str, str]:
+    return {"word": type(node).__name__.lower()}
 
 
 def _insert(block: list[Any], index: int, new: list[Any]) -> Change:

@@ -1,11 +1,10 @@
 """Saying in words how a function's result differs from the right one."""
 
-from math import isfinite
 from traceback import format_exception_only
 from typing import Any
 
-from .guard import Outcome
-from .values import describe, leaves, same
+from ..guard import Outcome
+from ..values import describe, is_undefined, leaves, same
 
 _MOST_PRINTED = 6  # lines
 _ARRAY_ADVICE = (
@@ -55,7 +54,7 @@ def _difference(got: Any, expected: Any) -> str:
         return f"The result has the wrong type or shape: it should be {wanted}, and is {found}."
     if _has_text(got) and not _has_text(expected):
         return "Your result holds text. It should hold numbers, or True and False, without quotes."
-    if _undefined(got) and not _undefined(expected):
+    if is_undefined(got) and not is_undefined(expected):
         return "Your function gave nan or inf. That usually comes from dividing by zero."
     if same(got, expected, tolerance=0.005) and all(
         leaf == round(leaf, 4) for leaf in leaves(got) if isinstance(leaf, float)
@@ -70,7 +69,3 @@ def _is_flat(value: Any) -> bool:
 
 def _has_text(value: Any) -> bool:
     return any(isinstance(leaf, str) for leaf in leaves(value))
-
-
-def _undefined(value: Any) -> bool:
-    return any(isinstance(leaf, float) and not isfinite(leaf) for leaf in leaves(value))

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any
 
-from .known_mistakes import divided_by_zero
+from ..values import leaves, plain, same
+from ..verdict import Cause
+from .known import divided_by_zero
 from .trial import Trial
-from .values import leaves, plain, same
 
 _ERRORS = {  # Python's words, with the line at fault below them, and ours
-    r"local variable '(\w+)'.*\n.*: .*(?<![\w.])\1\(": "You give a variable the name of the "
-    "function `{}`, so Python can no longer find that function here. Choose another name.",
-    r"local variable '(\w+)'": "`{}` is used before it has a value. Does every path give it one?",
-    r"name '(\w+)' is not defined": "Python does not know `{}`. Is it misspelt, in a cell that "
-    "you have not run, or in another chapter's notebook?",
+    r"local variable '(?P<name>\w+)'.*\n.*: .*(?<![\w.])\1\(": "You give a variable the name of "
+    "the function `{name}`, so Python can no longer find that function here. Choose another name.",
+    r"local variable '(?P<name>\w+)'": "`{name}` is used before it has a value. Does every path "
+    "give it one?",
+    r"name '(?P<name>\w+)' is not defined": "Python does not know `{name}`. Is it misspelt, in a "
+    "cell that you have not run, or in another chapter's notebook?",
     r"'[\w.]*(?:int|float)\d*' object is not callable": "You call a number as if it were a "
     "function. Is a `*` missing before a bracket, or has a variable taken a function's name?",
     r"for \+: 'set' and 'set'": "Sets cannot be added with `+`. Do you mean their sizes?",
@@ -25,32 +27,40 @@ _ERRORS = {  # Python's words, with the line at fault below them, and ours
 }
 
 
-def common_symptom(trial: Trial, parameters: Sequence[str]) -> str:
-    """The cause that all the failing cases share, or nothing."""
+def common_symptom(trial: Trial, parameters: Sequence[str]) -> Cause | None:
+    """The cause that all the failing cases share, if there is one."""
     outcomes = [trial.outcomes[case] for case in trial.failing]
     for pattern, cause in _ERRORS.items():
         found = [re.search(pattern, f"{each.error}\n{each.where}") for each in outcomes]
         if found[0] and all(found):
-            return cause.format(*found[0].groups())
+            return Cause(cause, **found[0].groupdict())
 
     if len(trial.failing) < len(trial.cases) / 2:
         for place, name in enumerate(parameters):
             empty = [i for i, case in enumerate(trial.cases) if not leaves(plain(case[place]))]
             if empty == trial.failing:
-                return f"Your function is right except when `{name}` is empty. What is due then?"
+                cause = "Your function is right except when `{name}` is empty. What is due then?"
+                return Cause(cause, name=name)
         # Not inf, which is also the usual starting value of a search.
         if all(divided_by_zero(each) and each.value not in (inf, -inf) for each in outcomes):
-            return "Your function is right except where it divides by 0. When is that divisor 0?"
+            return Cause(
+                "Your function is right except where it divides by 0. When is that divisor 0?"
+            )
 
     pairs = [
         (_numbers(trial.outcomes[i].value), _numbers(trial.expected[i])) for i in trial.failing
     ]
     if all(right and same(got, right) for got, right in pairs):
-        return "Your numbers are right, but they are not nested as the exercise asks."
-    varied = any(len(set(right)) > 2 for _, right in pairs)  # True and False agree by chance
-    if varied and all(same(sorted(got), sorted(right)) for got, right in pairs):
-        return "Your result holds the right numbers, but in the wrong places."
-    return ""
+        return Cause("Your numbers are right, but they are not nested as the exercise asks.")
+    if len({x for _, right in pairs for x in right}) <= 2:  # True and False agree by chance
+        return None
+    if all(same(sorted(got), sorted(right)) for got, right in pairs):
+        return Cause("Your result holds the right numbers, but in the wrong places.")
+    if all(same([1 - x for x in got], right) for got, right in pairs):
+        return Cause("Your result is 1 minus the right one: it measures the opposite.")
+    if all(same([x / 100 for x in got], right) for got, right in pairs):
+        return Cause("Your result is a percentage. Return a share, from 0 to 1.")
+    return None
 
 
 def _numbers(value: Any) -> list[Any]:

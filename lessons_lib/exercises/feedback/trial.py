@@ -5,8 +5,8 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from .guard import Outcome, traced_call
-from .values import plain, same
+from ..guard import Outcome, traced_call
+from ..values import plain, same
 
 Case = tuple[Any, ...]  # the arguments of one call
 _MAX_LINES_OF_A_REPAIR = 10_000  # Many repairs make endless loops, which must be cheap to stop.
@@ -47,9 +47,14 @@ class Trial:
         errors = sum(each.error is not None for each in self.outcomes)
         return len(self.failing) + errors, len(self.changed)
 
+    @property
+    def failing_first(self) -> list[int]:
+        """Every index, in the order that rules out a wrong explanation soonest."""
+        return list(dict.fromkeys([*self.failing, *range(len(self.cases))]))
+
     def passes(self, repaired: Callable[..., Any], allowed: Collection[str]) -> bool:
         """Whether another function is right on every case. The caller silences its output."""
-        for index in dict.fromkeys([*self.failing, *range(len(self.cases))]):
+        for index in self.failing_first:
             arguments = deepcopy(self.cases[index])
             outcome = traced_call(repaired, arguments, allowed, _MAX_LINES_OF_A_REPAIR)
             if not _is_right(outcome, self.expected[index]):

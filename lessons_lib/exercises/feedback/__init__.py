@@ -1,0 +1,1 @@
+"""What is said about a wrong function: how its result differs, and the mistake behind that."""

@@ -65,18 +65,18 @@ def cell_boxes(n: int, area: Box) -> np.ndarray:
     return np.stack([x[:-1, :-1], y[:-1, :-1], x[1:, 1:], y[1:, 1:]], axis=-1)
 
 
-def grid_shapes(cells: Cells, area: Box, label_size: float = 12, big: bool = False) -> list[Shape]:
+def grid_shapes(cells: Cells, area: Box, big: bool = False) -> list[Shape]:
     """The cells in `area`, with the classes above and to the left. `big` enlarges the counts."""
     boxes = cell_boxes(len(cells.labels), area)
     centres, (left, top, right, _) = (boxes[..., :2] + boxes[..., 2:]) / 2, boxes[0, 0]
-    letters = (right - left) / (0.62 * label_size)  # that fit above one column
+    letters = (right - left) / (0.62 * 13)  # that fit above one column
     is_tight = any(len(label) > letters for label in cells.labels)  # then they take two lines
     shapes = [text((left - 6, top - 10), "truth", "muted", size=12, anchor="end")]
     for i, (label, (x, y)) in enumerate(zip(cells.labels, centres.diagonal().T)):
         heading = shorten(label, int(2 * letters))
         above = 25 if is_tight and i % 2 == 0 else 10
-        shapes.append(text((x, top - above), heading, size=label_size, anchor="middle"))
-        shapes.append(text((left - 6, y), shorten(label, 10), size=label_size, anchor="end"))
+        shapes.append(text((x, top - above), heading, anchor="middle"))
+        shapes.append(text((left - 6, y), shorten(label, 10), anchor="end"))
     for (i, j), strength in np.ndenumerate(cells.strengths):
         size, bold = (16, bool(strength)) if big else (13, False)
         shapes += [

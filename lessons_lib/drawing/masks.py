@@ -5,31 +5,21 @@ import numpy as np
 from lessons_lib.drawing.shapes import Shape, ellipse, rectangle, text
 
 
-def true_pixels(mask: np.ndarray, side: float) -> list[Shape]:
-    """A grid of pixels that are `side` wide, with those of the mask filled."""
-    return [
-        rectangle(np.array([x, y, x + 1, y + 1]) * side, fill=_fill(inside), stroke="grid")
-        for (y, x), inside in np.ndenumerate(mask)
-    ]
+def mask_shapes(true: np.ndarray, detected: np.ndarray, side: float) -> list[Shape]:
+    """A grid of pixels that are `side` wide: the true ones filled, and a disc on those detected."""
+    squares = [_square(x * side, y * side, side, inside) for (y, x), inside in np.ndenumerate(true)]
+    return squares + [_disc(x * side, y * side, side) for y, x in np.argwhere(detected)]
 
 
-def detected_pixels(mask: np.ndarray, side: float) -> list[Shape]:
-    """A disc on each pixel of the mask."""
-    return [_disc(x * side, y * side, side) for y, x in np.argwhere(mask)]
-
-
-def mask_key(top: float) -> list[Shape]:
+def mask_key(top: float, names: tuple[str, str] = ("truth", "detection")) -> list[Shape]:
     """What squares and discs stand for, in a strip that is 170 wide and 20 tall."""
-    return [
-        rectangle((0, top, 20, top + 20), fill=_fill(True)),
-        text((25, top + 10), "truth", size=14),
-        _disc(74, top, 20),
-        text((97, top + 10), "detection", size=14),
-    ]
+    words = [text((left, top + 10), name, size=14) for left, name in zip((25, 97), names)]
+    return [_square(0, top, 20, True), _disc(74, top, 20), *words]
 
 
-def _fill(inside: bool) -> str:
-    return "blue" if inside else "panel"
+def _square(left: float, top: float, side: float, inside: bool) -> Shape:
+    box = (left, top, left + side, top + side)
+    return rectangle(box, fill="blue" if inside else "panel", stroke="grid")
 
 
 def _disc(left: float, top: float, side: float) -> Shape:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lessons_lib.drawing.boxes import Mark, mark_shapes
-from lessons_lib.drawing.shapes import Shape, Size
+from lessons_lib.drawing.boxes import Mark
+from lessons_lib.drawing.shapes import Size
 from lessons_lib.drawing.tags import shorten
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.data import Detections, Truth
@@ -14,14 +14,12 @@ from lessons_lib.metrics.matches import Matches
 from lessons_lib.tables import number
 
 
-def rows_in(boxes: Truth | Detections, image_id: Id | None) -> np.ndarray:
-    """The rows that lie in one image, or every row for None.
+def rows_in(boxes: Truth | Detections, image_id: Id) -> np.ndarray:
+    """The rows that lie in one image.
 
     >>> rows_in(Truth([[0, 0, 1, 1]] * 3, ["car"] * 3, [7, 8, 7]), 7)
     array([0, 2])
     """
-    if image_id is None:
-        return np.arange(len(boxes))
     return np.flatnonzero(boxes.image_index == find([as_id(image_id)], among=boxes.images)[0])
 
 
@@ -74,27 +72,6 @@ def match_marks(
             words += [number(detections.scores[row], 2)] if scores else []
             detected.append(Mark(detections.boxes[row], outcome, " ".join(words)))
     return found + detected + missed
-
-
-def match_shapes(
-    matches: Matches,
-    image_id: Id | None = None,
-    *,
-    size: Size = (640, 360),
-    scores: bool = False,
-    names: bool = False,
-) -> list[Shape]:
-    """Truth boxes, and TP, FP and FN with their tags, for a picture of `size`.
-
-    `image_id` defaults to the first image. `scores` and `names` add each box's score and class
-    to its tag. Detections under the score threshold are not drawn.
-
-    >>> import lessons_lib as ll
-    >>> shapes = match_shapes(ll.match(*ll.pedestrian_scene()))
-    >>> [shape.text for shape in shapes].count("FN")
-    4
-    """
-    return mark_shapes(match_marks(matches, image_id, scores=scores, names=names), size)
 
 
 def framed(

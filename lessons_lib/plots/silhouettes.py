@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lessons_lib.drawing.masks import detected_pixels, mask_key, true_pixels
+from lessons_lib.drawing.masks import mask_key, mask_shapes
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.related.masks import mask_iou
 from lessons_lib.plots.shapes import draw_shapes
@@ -26,5 +26,5 @@ def masks(truth: ArrayLike, detected: ArrayLike, *, ax: Axes | None = None) -> A
         raise InputError(f"This plot is for masks of up to {_LONGEST_SIDE} pixels a side.")
     side = _WIDTH / max(true.shape)
     height = side * len(true)
-    shapes = true_pixels(true, side) + detected_pixels(found, side) + mask_key(height + 8)
+    shapes = mask_shapes(true, found, side) + mask_key(height + 8)
     return draw_shapes(shapes, (_WIDTH, height + 32), ax)

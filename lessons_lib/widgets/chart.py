@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.drawing.shapes import Shape, ellipse, line, polygon, rectangle, text
+from lessons_lib.drawing.shapes import Shape, ellipse, line, rectangle, text
 
 QUARTERS = (0, 0.25, 0.5, 0.75, 1)
-CHART_SIZE = (320, 300)  # the panel that suits a chart's default `area`
 
 
 @dataclass(frozen=True)
@@ -67,12 +66,6 @@ class Chart:
     def curve(self, xs: ArrayLike, ys: ArrayLike, stroke: str = "blue", **style: Any) -> Shape:
         """A line through the points (xs, ys). `style` sets other fields of `Shape`."""
         return line(self.place(np.column_stack([xs, ys])), stroke=stroke, **{"width": 2} | style)
-
-    def area_under(self, xs: ArrayLike, ys: ArrayLike, fill: str = "blue") -> Shape:
-        """A tint between a line through one or more points and the bottom of the chart."""
-        points = np.column_stack([xs, ys])
-        feet = [(points[-1, 0], self.y[0]), (points[0, 0], self.y[0])]
-        return polygon(self.place(np.vstack([points, feet])), fill=fill, opacity=0.2)
 
     def dot(self, x: float, y: float, fill: str = "blue", radius: float = 4, **style: Any) -> Shape:
         """A round marker. Its radius is in the panel's units."""

@@ -25,22 +25,16 @@ class DragPoint(_Dragged):
     """`state[key]` is [x, y]."""
 
 
-@dataclass(frozen=True)
 class DragBox(_Dragged):
     """`state[key]` is [left, top, right, bottom]. Each side stays at least `step` long."""
 
-    resizable: bool = True
 
-
-@dataclass(frozen=True)
 class TurnBox(_Dragged):
     """`state[key]` is [centre x, centre y, length, width, yaw]. Its centre stays inside.
 
     Yaw is in radians from the x axis towards the y axis, within ±π, and turns by whole degrees.
     Give the chart the same scale along both axes.
     """
-
-    resizable: bool = True
 
 
 @dataclass(frozen=True)

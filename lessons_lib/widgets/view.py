@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lessons_lib.drawing.shapes import Shape, Size
+from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Control
 from lessons_lib.widgets.handles import Handle
 
@@ -36,16 +37,26 @@ class Panel:
 class Working(NamedTuple):
     """One line of arithmetic, shown as "name = steps = value". `steps` may be empty.
 
-    >>> print(Working("recall", "6 / (6 + 4)", "0.600"))
+    `name` is the line's key in `values` and `results`. A `label` is shown in its place.
+    `value` is text, or a float, which is shown to three places and may be nan.
+
+    >>> print(Working("recall", "6 / (6 + 4)", 0.6))
     recall = 6 / (6 + 4) = 0.600
     """
 
     name: str
     steps: str
-    value: str
+    value: str | float
+    label: str = ""
+
+    @property
+    def shown(self) -> tuple[str, str, str]:
+        """The three parts, as the reader sees them."""
+        value = self.value if isinstance(self.value, str) else number(self.value)
+        return self.label or self.name, self.steps, value
 
     def __str__(self) -> str:
-        return " = ".join(part for part in self if part)
+        return " = ".join(filter(None, self.shown))
 
 
 @dataclass(frozen=True)
@@ -68,4 +79,4 @@ class View:
     @property
     def values(self) -> dict[str, str]:
         """The result of each line of arithmetic, by name."""
-        return {line.name: line.value for line in self.working}
+        return {line.name: line.shown[-1] for line in self.working}

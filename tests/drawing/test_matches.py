@@ -2,13 +2,13 @@ import pytest
 
 import lessons_lib as ll
 from lessons_lib.drawing.boxes import Mark
-from lessons_lib.drawing.matches import framed, match_marks, match_shapes
+from lessons_lib.drawing.matches import framed, match_marks
 
 
 @pytest.mark.parametrize("min_score", [None, 0.6, 2])
 def test_tags_agree_with_the_counts(min_score):
     matches = ll.match(*ll.pedestrian_scene(hesitant=True), min_score)
-    tags = [shape.text for shape in match_shapes(matches)]
+    tags = [mark.tag for mark in match_marks(matches)]
     assert [tags.count(tag) for tag in ("TP", "FP", "FN")] == [matches.tp, matches.fp, matches.fn]
 
 

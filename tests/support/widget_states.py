@@ -33,12 +33,11 @@ def _limits(handle, size, state):
     if isinstance(handle, DragPoint):
         values = [[x1, y1], [x1, y2], [x2, y1], [x2, y2]]
     elif isinstance(handle, TurnBox):
-        small, large = ([step] * 2, [x2 - x1] * 2) if handle.resizable else [value[2:4]] * 2
+        small, large = [step] * 2, [x2 - x1] * 2
         values = [[x1, y1, *small, pi], [x2, y2, *large, -pi / 2]]
     else:
         assert isinstance(handle, DragBox)
         width, height = value[2] - value[0], value[3] - value[1]
         values = [[x1, y1, x1 + width, y1 + height], [x2 - width, y2 - height, x2, y2]]
-        if handle.resizable:
-            values += [[x1, y1, x1 + step, y1 + step], [x1, y1, x2, y2]]
+        values += [[x1, y1, x1 + step, y1 + step], [x1, y1, x2, y2]]
     return [{handle.key: value} for value in values]

@@ -89,10 +89,10 @@ def test_each_written_sum_gives_its_result(name):
     every_stop = [widget.state | {c.key: value} for c in widget.controls for value in c.values]
     for state in [*extremes(widget), *every_stop]:
         for line in widget.view(state).working:
-            written = line.steps.split(" = ")[-1]
-            if re.fullmatch(r"([\d\s.,+−×/²()]|min|max)+", written) and line.value != "undefined":
+            written, value = line.steps.split(" = ")[-1], line.shown[-1]
+            if re.fullmatch(r"([\d\s.,+−×/²()]|min|max)+", written) and value != "undefined":
                 python = written.translate(str.maketrans({"−": "-", "×": "*", "²": "**2"}))
-                assert eval(python) == pytest.approx(float(line.value), abs=0.001), line
+                assert eval(python) == pytest.approx(float(value), abs=0.001), line
                 checked += 1
     assert checked >= 12
 

@@ -11,5 +11,5 @@ def test_curve_builder_sums_to_the_librarys_ap_at_every_rank(rule):
     for taken in range(1, 15):
         line = widget.at(taken=taken, interpolation=rule).working[-1]
         expected = ll.average_precision(hits[:taken], 10, rule)
-        assert line.value == number(expected)
+        assert line.shown[-1] == number(expected)
         assert eval(line.steps.replace("×", "*")) == pytest.approx(expected)

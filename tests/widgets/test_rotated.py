@@ -6,7 +6,7 @@ import lessons_lib as ll
 def test_crossed_boxes_have_equal_bounds():
     view = ll.widgets.rotated_boxes([0, 0, 4, 2, math.pi / 4], [0, 0, 4, 2, -math.pi / 4]).at()
     assert view.values["detection B"] == "4 × 2 m at (0, 0), yaw -45°"
-    assert view.working[-2] == ("IoU", "4.00 / 12.00", "0.333")
+    assert view.working[-2].shown == ("IoU", "4.00 / 12.00", "0.333")
     assert view.values["IoU of bounds"] == "1.000"
 
 

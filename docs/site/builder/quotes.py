@@ -16,7 +16,6 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
 import lessons_lib as ll
-from lessons_lib.answers import CLOSING, OPENING
 from lessons_lib.exercises.questions import Calculation, Prediction
 
 from . import ROOT
@@ -25,6 +24,7 @@ MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=Tru
 # A link of a chapter would lead nowhere from a slide, so only its words are kept.
 MARKDOWN.add_render_rule("link_open", lambda *_: "")
 MARKDOWN.add_render_rule("link_close", lambda *_: "")
+FOLDED = re.compile(r"<details><summary>.*?</summary>(.*?)</details>", re.DOTALL)
 
 
 class NotInTheBook(LookupError):
@@ -91,16 +91,16 @@ def text(name: str, words: str) -> Quote:
 
 def question(name: str, number: str) -> Quote:
     """A cell's question and its folded answer. A number picks one from a numbered list."""
-    asked, fold, rest = find_cell(name).source.partition(OPENING)
-    if not fold:
+    folded = FOLDED.search(source := find_cell(name).source)
+    if not folded:
         raise NotInTheBook("The cell has no folded answer.")
-    answer = rest.partition(CLOSING)[0].strip()
+    asked, answer = source[: folded.start()].strip(), folded[1].strip()
     if number:
         asked, answer = _item(asked, number), _item(answer, number)
-    else:  # from its usual opening, or else the last paragraph
-        start = re.search(r"^(\*\*Predict\.\*\*|Try th(is|ese):)", asked, re.M)
-        asked = asked[start.start() :] if start else asked.strip().rpartition("\n\n")[2]
-        asked = re.sub(r"^(\*\*Predict\.\*\*|Try this:)\s+(.)", lambda m: m[2].upper(), asked)
+    else:  # the last paragraph and any list under it, without the label in bold that opens it
+        blocks = asked.split("\n\n")
+        asked = "\n\n".join(blocks[-2:] if re.match(r"- |1\. ", blocks[-1]) else blocks[-1:])
+        asked = re.sub(r"^\*\*[^*]+\*\*\s*", "", asked)
     answer, _, more = answer.partition("\n\n")  # a slide has room for one paragraph
     choices = dict(re.findall(r"^- (\*\*[a-h]\.\*\*) (.*)", asked, re.M))
     letter, _, why = answer.partition(" ")
@@ -117,7 +117,9 @@ def exercise(name: str, _: str) -> Quote:
         each = ll.exercise(name)
     except ll.InputError as error:
         raise NotInTheBook(str(error)) from None
-    prompt = each.prompt.partition("\n\nWhere a number is not whole")[0]
+    prompt = each.prompt
+    if isinstance(each, Calculation) and each.places is not None:
+        prompt = prompt.rpartition("\n\n")[0]  # its last paragraph is on how to type numbers
     answer, wrong = each.explanation, [mistake.cause for mistake in each.mistakes]
     if isinstance(each, Calculation | Prediction):
         right, *values = (

@@ -20,7 +20,7 @@ from lessons_lib.widgets.framework.allowed import StateError
 from lessons_lib.widgets.framework.layouts import picture_layouts
 from lessons_lib.widgets.framework.messages import describe_view, to_json
 from lessons_lib.widgets.handles import Click, PaintCells
-from lessons_lib.widgets.view import View
+from lessons_lib.widgets.view import View, Working
 from lessons_lib.widgets.wire import javascript, static, stylesheet
 
 State = dict[str, Any]
@@ -129,7 +129,7 @@ class Host(AnyWidget):
             self._draw(self.state)
         if not self._answering and self.comm is not None:
             self._tell()
-        self.set_trait("results", {k: _read(v) for k, v in self._drawn[1].values.items()})
+        self.set_trait("results", {line.name: _result(line) for line in self._drawn[1].working})
         for key, name in self._names.items() if isinstance(change.old, dict) else ():
             old, new = change.old[key], change.new[key]
             if old != new == self.state[key]:  # an observer may have changed it again
@@ -157,10 +157,7 @@ class Host(AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         """The live widget, and a picture of it for wherever no Python is running."""
-        from lessons_lib.widgets.framework.still import still_png
-
-        picture = still_png(self._drawn[1], self.controls, self.state)
-        data = {"image/png": picture, "text/plain": repr(self)}
+        data, _ = type(self._plain)._repr_mimebundle_(self)
         kernel = getattr(get_ipython(), "kernel", None)
         if kernel is None:
             return data, {}
@@ -191,16 +188,16 @@ class Host(AnyWidget):
         return self.comm.comm_id
 
 
-def _read(shown: str) -> Any:
-    """A result as a number, where it is one.
+def _result(line: Working) -> Any:
+    """A line's result as it is shown, and as a number where it is one.
 
-    >>> _read("0.357"), _read("1,200"), _read("undefined"), _read("3 TP")
-    (0.357, 1200, nan, '3 TP')
+    >>> [_result(Working("x", "", value)) for value in (5 / 14, "1,200", float("nan"), "3 TP")]
+    [0.357, 1200, nan, '3 TP']
     """
     for kind in (int, float):
         with suppress(ValueError):
-            return kind(shown.replace(",", "").replace("undefined", "nan"))
-    return shown
+            return kind(line.shown[-1].replace(",", ""))
+    return line.value
 
 
 _shown: set[Host] = set()

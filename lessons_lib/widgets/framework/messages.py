@@ -38,7 +38,7 @@ def describe_view(view: View, known: Collection[str] = ()) -> dict[str, Any]:
     """A view as the JavaScript reads it, without the backgrounds whose keys are `known`."""
     return {
         "panels": [_panel(panel, known) for panel in view.panels],
-        "working": view.working,
+        "working": [line.shown for line in view.working],
         "sentence": view.sentence,
         "code": view.code,
         "controls": [describe(control) for control in view.controls],

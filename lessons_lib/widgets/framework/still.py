@@ -67,8 +67,9 @@ def _text_panel(settings: list[str], view: View, width: float) -> Panel:
     write("  ·  ".join(settings), 4, "muted")
     write(view.sentence, 4)
     write(view.code, 4)
-    column = 4 + max((text_width(line.name, 14) for line in view.working), default=0)
-    for line in view.working:
-        shapes.append(text((column, y), line.name, size=14, anchor="end", bold=True))
-        write(f"= {line._replace(name='')}", column + 6)
+    lines = [line.shown for line in view.working]
+    column = 4 + max((text_width(label, 14) for label, _, _ in lines), default=0)
+    for label, steps, value in lines:
+        shapes.append(text((column, y), label, size=14, anchor="end", bold=True))
+        write(f"= {steps} = {value}" if steps else f"= {value}", column + 6)
     return Panel("", (width, y), shapes)

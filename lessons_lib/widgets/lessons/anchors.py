@@ -64,9 +64,7 @@ def _view(state: State) -> View:
     shared, union = (measure(box, best).sum() for measure in (box_intersection, box_union))
     working = [
         Working("object", "", f"{box[2] - box[0]:g} × {box[3] - box[1]:g} pixels"),
-        Working(
-            "best IoU", f"{number(shared, 0)} / {number(union, 0)}" * len(best), number(ious.max())
-        ),
+        Working("best IoU", f"{number(shared, 0)} / {number(union, 0)}" * len(best), ious.max()),
         Working("positive anchors", "", f"{len(positive)}"),
         Working(
             "background anchors",

@@ -47,9 +47,9 @@ def score_bender(power: float = 1) -> Widget:
             Panel("The envelope of the precision-recall curve", _SIZE, steps, (), curve_axes),
         ]
         working = [
-            Working("AP", "", number(curve.ap())),
-            Working("ECE", "", number(bins.error)),
-            Working("recall at score 0.5", f"{found} / {len(truth)}", number(found / len(truth))),
+            Working("AP", "", curve.ap()),
+            Working("ECE", "", bins.error),
+            Working("recall at score 0.5", f"{found} / {len(truth)}", found / len(truth)),
         ]
         return View(panels, working, _sentence(bins))
 

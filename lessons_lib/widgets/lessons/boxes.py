@@ -10,7 +10,6 @@ from lessons_lib.drawing.shapes import rectangle
 from lessons_lib.drawing.sprites import sprite
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.boxes import box_area, box_intersection, box_iou, box_union
-from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.handles import DragBox
 from lessons_lib.widgets.view import Panel, View, Working
@@ -72,7 +71,7 @@ def _working(a: list[int], b: list[int], width: int, height: int) -> list[Workin
         Working("area of A", area(a), area_a),
         Working("area of B", area(b), area_b),
         Working("union", f"{area_a} + {area_b} − {intersection}", union),
-        Working("IoU", f"{intersection} / {union}", number(box_iou([a], [b]).item())),
+        Working("IoU", f"{intersection} / {union}", box_iou([a], [b]).item()),
     ]
 
 

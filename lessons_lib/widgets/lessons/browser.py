@@ -13,7 +13,6 @@ from lessons_lib.metrics.data.ids import Id
 from lessons_lib.metrics.matches import Matches, match
 from lessons_lib.metrics.protocol import Protocol
 from lessons_lib.scenes import street_shapes
-from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Menu, Slider, Stepper, steps
 from lessons_lib.widgets.lessons.parts import encoded_photograph, image_panel, truth_and_detections
 from lessons_lib.widgets.view import View, Working
@@ -110,6 +109,6 @@ def _working(matches: Matches, image: int) -> list[Working]:
     return [
         Working("this image", "", counts(*(each[image] for each in _counts_by_image(matches)))),
         Working("all images", "", counts(tp, fp, fn)),
-        Working("precision", f"{tp:,} / ({tp:,} + {fp:,})", number(matches.precision)),
-        Working("recall", f"{tp:,} / ({tp:,} + {fn:,})", number(matches.recall)),
+        Working("precision", f"{tp:,} / ({tp:,} + {fp:,})", matches.precision),
+        Working("recall", f"{tp:,} / ({tp:,} + {fn:,})", matches.recall),
     ]

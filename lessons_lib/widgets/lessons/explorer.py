@@ -85,9 +85,7 @@ def error_explorer(
         ]
         n = len(pile.truth_rows)
         working = [
-            Working(
-                "mAP", f"mean AP {errors.diagnosis.protocol.summary}", number(errors.diagnosis.mAP)
-            ),
+            Working("mAP", f"mean AP {errors.diagnosis.protocol.summary}", errors.diagnosis.mAP),
             Working("cases", "", f"{n:,}"),
         ]
         places = range(1, max(min(n, _MOST_CASES), 1) + 1)
@@ -179,7 +177,7 @@ def _case_numbers(matches: Matches, truth_row: int, detection_row: int) -> list[
         if detection_row >= 0:
             detection = matches.detections.boxes[detection_row]
             iou = box_iou([box], [detection], inclusive=rules.inclusive_pixels).item()
-            facts.append(Working("IoU", "", number(iou)))
+            facts.append(Working("IoU", "", iou))
         else:
             facts.append(Working("best box", "", _best_box(matches, truth_row)))
     return facts

@@ -122,7 +122,7 @@ class ErrorPanels:
         shapes = [
             text((6, 10), f"Matrix, {scores}", bold=True),
             text((_SIZE[0] - 2, 10), "predicted", "muted", size=12, anchor="end"),
-            *grid_shapes(cells, area, label_size=13),
+            *grid_shapes(cells, area),
         ]
         # A class with no row of its own is among the others. Their cells open the fullest one.
         place = [labels.index(it) if it in labels else len(labels) - 2 for it in self.labels]

@@ -38,7 +38,7 @@ def f1_point(beta: float = 1) -> Widget:
         working = [
             Working("precision", "", number(precision, 2)),
             Working("recall", "", number(recall, 2)),
-            Working("arithmetic mean", mean, number((precision + recall) / 2)),
+            Working("arithmetic mean", mean, (precision + recall) / 2),
             _formula(name, precision, recall, beta),
             *(_formula(f"{name} of {model}", *rates, beta) for model, rates in MODELS.items()),
         ]
@@ -61,7 +61,7 @@ def _formula(name: str, precision: float, recall: float, beta: float) -> Working
         formula = f"2 × {p} × {r} / ({p} + {r})"
     else:
         formula = f"(1 + {beta:g}²) × {p} × {r} / ({beta:g}² × {p} + {r})"
-    return Working(name, formula, number(f_beta(precision, recall, beta)))
+    return Working(name, formula, f_beta(precision, recall, beta))
 
 
 def _sentence(name: str, score: float, beta: float) -> str:

@@ -15,7 +15,7 @@ from lessons_lib.scenes.scenery import street_shapes
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Slider, Stepper, steps
 from lessons_lib.widgets.handles import DragBox
-from lessons_lib.widgets.lessons.parts import ROW, listing, marks_panel, with_shapes
+from lessons_lib.widgets.lessons.parts import ROW, Verdict, listing, marks_panel, with_shapes
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
@@ -34,9 +34,8 @@ def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
     truth, detections = crossing_scene()
     scenery, n = street_shapes(truth), len(detections)
     order = match(truth, detections).order
-    names = [
-        f"{number(score, 2)} {label}" for score, label in zip(detections.scores, detections.labels)
-    ]
+    scores = [number(score, 2) for score in detections.scores]
+    names = [f"{score} {label}" for score, label in zip(scores, detections.labels)]
     handles = [DragBox(f"box{row}", f"Detection {names[row]}", "detection", 2) for row in order]
     boxes = {f"box{row}": box for row, box in enumerate(detections.boxes.tolist())}
 
@@ -49,9 +48,9 @@ def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
         ious = box_iou(moved.boxes, truth.boxes)
         reasons = [_reason(matches, row, ious[row], threshold) for row in judged]
 
-        rows = [name.split() for name in np.take(names, order)]
-        for cells, (more, _) in zip(rows, reasons):
-            cells += more
+        rows: list[list[str | Verdict]] = [[scores[i], str(detections.labels[i])] for i in order]
+        for cells, row, ((iou, letter, verdict), _) in zip(rows, judged, reasons):
+            cells += [iou, letter, (verdict, str(matches.detection_outcomes[row]))]
         if finished:
             sentence = "Every detection has had its turn. Each object left unclaimed is an FN."
         elif step == 0:
@@ -152,7 +151,7 @@ def _matrix(matrix: ConfusionMatrix, finished: bool) -> Panel:
     if not finished:
         for row in range(len(cells.labels) - 1):
             cells.words[row][-1], cells.strengths[row, -1] = "?", 0
-    shapes = grid_shapes(cells, (90, 54, 334, 198), label_size=13, big=True)
+    shapes = grid_shapes(cells, (90, 54, 334, 198), big=True)
     shapes.append(text((212, 10), "predicted", "muted", anchor="middle"))
     description = "The confusion matrix: rows are truth, columns are predictions"
     # Most drags change no count, and a background travels only when it changes.

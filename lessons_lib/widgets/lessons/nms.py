@@ -8,7 +8,6 @@ from lessons_lib.drawing.shapes import rectangle
 from lessons_lib.metrics.matches import match
 from lessons_lib.scenes.crowd import crowd_scene
 from lessons_lib.scenes.scenery import street_shapes
-from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Slider, steps
 from lessons_lib.widgets.lessons.parts import marks_panel
 from lessons_lib.widgets.view import View, Working
@@ -34,8 +33,8 @@ def nms_slider(seed: int = 0) -> Widget:
         panel = marks_panel(description, match_marks(m), background)
         working = [
             Working("boxes kept", f"{len(raw)} − {len(raw) - len(kept)}", str(len(kept))),
-            Working("precision", f"{m.tp} / ({m.tp} + {m.fp})", number(m.precision)),
-            Working("recall", f"{m.tp} / ({m.tp} + {m.fn})", number(m.recall)),
+            Working("precision", f"{m.tp} / ({m.tp} + {m.fp})", m.precision),
+            Working("recall", f"{m.tp} / ({m.tp} + {m.fn})", m.recall),
         ]
         sentence = (
             f"NMS at {nms:g} keeps {len(kept)} boxes; the faint ones are gone. "

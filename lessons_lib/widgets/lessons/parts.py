@@ -1,4 +1,4 @@
-"""What several widgets share: a street's boxes, a list, and a user's own images."""
+"""What widgets share: a street's boxes, a list, a grid to paint, and a user's own images."""
 
 from base64 import b64encode
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lessons_lib.drawing.boxes import MOST_TAGS, STYLES, Mark, mark_shapes, tag_size
+from lessons_lib.drawing.masks import mask_key
 from lessons_lib.drawing.matches import framed
 from lessons_lib.drawing.shapes import Shape, Size, rectangle, text
 from lessons_lib.drawing.tags import shorten
@@ -18,6 +19,7 @@ from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import Id
 from lessons_lib.scenes import simulate_detector, streets
 from lessons_lib.scenes.scenery import HEIGHT, WIDTH
+from lessons_lib.widgets.handles import Click, PaintCells
 from lessons_lib.widgets.view import Panel
 
 STREET_SIZE = (WIDTH, HEIGHT)
@@ -26,6 +28,8 @@ _TALLEST = 420  # so that the picture and its controls fit on a laptop's screen 
 _TAGGED_SHARE = 0.25  # of a picture, that tags may cover
 _FIRST = {"FN": 0, "FP": 1, "TP": 2}  # who gets a tag or a box when not all can
 _MOST_BOXES = 500
+
+Verdict = tuple[str, str]  # in a list: its words, and a key of `STYLES` for its colour
 
 
 def marks_panel(
@@ -60,11 +64,11 @@ def _with_tags_that_fit(marks: Sequence[Mark], size: Size, scale: float) -> list
 
 
 def listing(
-    columns: dict[str, float], rows: Sequence[Sequence[str]], current: int, width: float
+    columns: dict[str, float], rows: Sequence[Sequence[str | Verdict]], current: int, width: float
 ) -> list[Shape]:
     """A table whose `columns` map each heading to its left edge. Row `current` is highlighted.
 
-    A row may stop short. A cell that starts with "TP" or "FP" takes that colour.
+    A row that stops short is grey.
     """
     shapes = [text((x, ROW / 2), heading, "muted", size=12) for heading, x in columns.items()]
     for index, row in enumerate(rows):
@@ -72,10 +76,27 @@ def listing(
         if index == current:
             shapes.append(rectangle((1, top, width - 1, top + ROW), fill="panel", stroke="muted"))
         for x, cell in zip(columns.values(), row):
-            verdict = STYLES.get(cell[:2])
-            ink = verdict.colour if verdict else "ink" if len(row) == len(columns) else "muted"
-            shapes.append(text((x, top + ROW / 2), cell, ink, bold=bool(verdict)))
+            words, style = (cell, "") if isinstance(cell, str) else cell
+            ink = STYLES[style].colour if style else "ink" if len(row) == len(columns) else "muted"
+            shapes.append(text((x, top + ROW / 2), words, ink, bold=bool(style)))
     return shapes
+
+
+def as_mask(cells: Sequence[int], shape: tuple[int, ...]) -> np.ndarray:
+    """The cells that `PaintCells` lists, as an array of booleans."""
+    return np.isin(np.arange(np.prod(shape)), cells).reshape(shape)
+
+
+def painting_panel(
+    description: str, brush: PaintCells, shapes: list[Shape], names: tuple[str, str], clear: str
+) -> Panel:
+    """A grid to paint on, above the key to its two masks and a button that says `clear`."""
+    _, _, right, bottom = brush.box
+    button = (right - 90, bottom + 6, right - 1, bottom + 52)
+    strip = [*mask_key(bottom + 19, names), rectangle(button, fill="panel", stroke="muted")]
+    strip.append(text((right - 45, bottom + 29), clear, size=14, anchor="middle"))
+    handles = brush, Click({brush.key: []}, clear, button)
+    return Panel(description, (right, bottom + 54), shapes, handles, strip)
 
 
 def truth_and_detections(truth: object, detections: object) -> tuple[Truth, Detections]:

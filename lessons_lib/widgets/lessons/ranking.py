@@ -12,7 +12,7 @@ from lessons_lib.scenes.examples import pedestrian_scene
 from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Choice, Stepper, steps
-from lessons_lib.widgets.lessons.parts import ROW, listing
+from lessons_lib.widgets.lessons.parts import ROW, Verdict, listing
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
@@ -32,9 +32,10 @@ def curve_builder(taken: int = 5, interpolation: str = "all-point") -> Widget:
     assert whole.scores is not None
     n, n_truth = len(whole.hits), whole.n_truth
     axes = _CHART.axes("recall", "precision", x_ticks=steps(0, 1, 0.2))
-    rows = [
-        [str(rank), number(score, 2), "TP" if hit else "FP", f"{tp}/{rank}", f"{tp}/{n_truth}"]
-        for rank, score, hit, tp in zip(range(1, n + 1), whole.scores, whole.hits, whole.tp)
+    verdicts = [("TP", "TP") if hit else ("FP", "FP") for hit in whole.hits]
+    rows: list[list[str | Verdict]] = [
+        [str(rank), number(score, 2), verdict, f"{tp}/{rank}", f"{tp}/{n_truth}"]
+        for rank, score, verdict, tp in zip(range(1, n + 1), whole.scores, verdicts, whole.tp)
     ]
 
     def view(state: State) -> View:
@@ -54,14 +55,10 @@ def curve_builder(taken: int = 5, interpolation: str = "all-point") -> Widget:
             Panel("The detections by falling score", (300, ROW * (n + 1) + 2), table, tab="List"),
         ]
         working = [
+            Working("precision", f"{tp} / {taken}", curve.precision[-1] if taken else np.nan),
+            Working("recall", f"{tp} / {n_truth}", tp / n_truth),
             Working(
-                "precision", f"{tp} / {taken}", number(curve.precision[-1] if taken else np.nan)
-            ),
-            Working("recall", f"{tp} / {n_truth}", number(tp / n_truth)),
-            Working(
-                "AP" if taken == n else "AP so far",
-                _ap_written_out(curve, rule),
-                number(curve.ap(rule)),
+                "AP" if taken == n else "AP so far", _ap_written_out(curve, rule), curve.ap(rule)
             ),
         ]
         return View(panels, working, f"{_last_step_in_words(curve)} {_rule_in_words(rule)}")

@@ -124,6 +124,6 @@ def _working(a: list[float], b: list[float], shared: float) -> list[Working]:
             f"{number(area_a, 2)} + {number(area_b, 2)} − {number(shared, 2)}",
             number(union, 2),
         ),
-        Working("IoU", f"{number(shared, 2)} / {number(union, 2)}", number(bev_iou(a, b).item())),
-        Working("IoU of bounds", "", number(box_iou(*upright_bounds([a, b])).item())),
+        Working("IoU", f"{number(shared, 2)} / {number(union, 2)}", bev_iou(a, b).item()),
+        Working("IoU of bounds", "", box_iou(*upright_bounds([a, b])).item()),
     ]

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lessons_lib.drawing.curves import layer_shapes, samples, staircase
+from lessons_lib.drawing.curves import Layer, layer_shapes, samples, staircase
 from lessons_lib.drawing.shapes import Shape, line, rectangle, text
 from lessons_lib.drawing.tags import shorten
 from lessons_lib.errors import InputError
@@ -100,8 +100,8 @@ def _working(result: Evaluation, coco: float) -> list[Working]:
     total = " + ".join(map(number, shown.values())) or "sum of the APs"
     mean = result.summary["mAP"]
     return [
-        *(Working(f"AP of {shorten(name)}", "", number(ap)) for name, ap in shown.items()),
-        Working("mAP", f"({total}) / {len(aps)}", number(mean)),
+        *(Working(f"AP of {shorten(name)}", "", ap) for name, ap in shown.items()),
+        Working("mAP", f"({total}) / {len(aps)}", mean),
         Working("change from coco", "", f"{mean - coco:+.3f}"),
     ]
 
@@ -123,9 +123,9 @@ def _curve_shapes(curves: list[Curve], interpolation: str) -> list[Shape]:
     [curve] = curves
     shapes = layer_shapes(staircase(curve, "blue", area=True), place)
     if interpolation == "trapezoid":
-        closing = [curve.recall[-1], 1], [curve.precision[-1], 0]
-        shapes.append(_CURVES.area_under(*closing, fill="vermilion"))
-        shapes.append(_CURVES.curve(*closing, stroke="vermilion", dash="dashed"))
+        closing = np.array([[curve.recall[-1], 1], [curve.precision[-1], 0]])
+        shapes += layer_shapes([Layer("area", closing[0], closing[1], "vermilion")], place)
+        shapes.append(_CURVES.curve(closing[0], closing[1], "vermilion", dash="dashed"))
     if interpolation in RECALL_LEVELS:
         dots = samples(curve, RECALL_LEVELS[interpolation])._replace(kind="dots", colour="ink")
         shapes += layer_shapes([dots._replace(size=min(dots.size, 3.5))], place)
@@ -140,5 +140,5 @@ def _bar_shapes(values: dict[str, float]) -> list[Shape]:
         shapes.append(rectangle(bar, fill="muted" if row else "blue"))
         shapes.append(_BARS.label(0, row + 0.7, name, (-7, 0), anchor="end", bold=not row))
         shapes.append(text((bar[0] + 4, bar[1] - 9), number(value), bold=not row))
-    yours = values["yours"]
+    yours, *_ = values.values()
     return [*shapes, line(_BARS.place([(yours, 0.9), (yours, 4)]), stroke="blue", dash="dotted")]

@@ -5,8 +5,7 @@ from lessons_lib.drawing.matches import match_marks
 from lessons_lib.metrics.matches import Matches, match
 from lessons_lib.scenes.examples import pedestrian_scene
 from lessons_lib.scenes.scenery import street_shapes
-from lessons_lib.tables import number
-from lessons_lib.widgets.chart import CHART_SIZE, Chart
+from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Slider, steps
 from lessons_lib.widgets.lessons.parts import marks_panel
 from lessons_lib.widgets.view import Panel, View, Working
@@ -35,14 +34,14 @@ def score_slider(min_score: float = 0.5) -> Widget:
             points.append(chart.ring(kept.recall, kept.precision))
         panels = [
             marks_panel("The street, with the detections that are kept", marks, scenery),
-            Panel("Precision against recall, ringed here", CHART_SIZE, points, (), whole_curve),
+            Panel("Precision against recall, ringed here", (320, 300), points, (), whole_curve),
         ]
         working = [
             Working("TP", "boxes that found a pedestrian", str(tp)),
             Working("FP", "the other boxes", str(fp)),
             Working("FN", "pedestrians not found", str(fn)),
-            Working("precision", f"TP / (TP + FP) = {tp} / {tp + fp}", number(kept.precision)),
-            Working("recall", f"TP / (TP + FN) = {tp} / {tp + fn}", number(kept.recall)),
+            Working("precision", f"TP / (TP + FP) = {tp} / {tp + fp}", kept.precision),
+            Working("recall", f"TP / (TP + FN) = {tp} / {tp + fn}", kept.recall),
         ]
         return View(panels, working, _sentence(kept))
 

@@ -63,7 +63,7 @@ def iou_sweep(iou_threshold: float = 0.5) -> Widget:
             Panel("mAP by IoU threshold, ringed here", _SIZE, [ring], (), sweep, tab="mAP"),
         ]
         working = [
-            *(Working(f"AP {name}", "", number(ap)) for name, ap in zip(names, aps)),
+            *(Working(f"AP {name}", "", ap) for name, ap in zip(names, aps)),
             _mean("mAP", aps),
             _mean("mAP@0.5:0.95", coco),
         ]
@@ -85,7 +85,7 @@ def iou_sweep(iou_threshold: float = 0.5) -> Widget:
 
 def _mean(name: str, values: np.ndarray) -> Working:
     total = " + ".join(map(number, values))
-    return Working(name, f"({total}) / {len(values)}", number(values.mean()))
+    return Working(name, f"({total}) / {len(values)}", values.mean())
 
 
 def _key(names: list[str]) -> list[Shape]:

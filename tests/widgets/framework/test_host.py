@@ -1,11 +1,15 @@
 """Every widget is an ipywidget, whose state is a set of traits."""
 
+import json
+
 import ipywidgets
 import numpy as np
 import pytest
 from traitlets import TraitError
 
 import lessons_lib as ll
+from lessons_lib.widgets.view import View, Working
+from lessons_lib.widgets.widget import Widget
 from tests.support.widget_states import NAMES, extremes
 
 
@@ -74,3 +78,11 @@ def test_setting_a_control_resets_what_using_it_would():
     assert explorer.case == 1
     with pytest.raises(TraitError, match="case cannot be 0"):
         explorer.case = 0
+
+
+def test_results_keep_their_keys_and_numbers_whatever_is_shown():
+    lines = [Working("recall", "0 / 0", np.nan, label="召回率"), Working("word", "", "undefined")]
+    widget = Widget("labels", {}, lambda _: View([], lines))
+    assert np.isnan(widget.results["recall"]) and widget.results["word"] == "undefined"
+    assert list(widget.at().values) == ["recall", "word"]
+    assert json.loads(widget.first_view())["view"]["working"][0][0] == "召回率"

@@ -62,13 +62,13 @@ function choice(control, store) {
 
 function stepper(control, store) {
   const last = () => control.spec.values.length - 1;
-  const moves = {
-    First: () => 0,
-    Back: () => Math.max(indexIn(control, store) - 1, 0),
-    Next: () => Math.min(indexIn(control, store) + 1, last()),
-    Last: last,
-  };
-  const buttons = Object.entries(moves).map(([words, move]) => {
+  const moves = [
+    ["First", () => 0],
+    ["Back", () => Math.max(indexIn(control, store) - 1, 0)],
+    ["Next", () => Math.min(indexIn(control, store) + 1, last())],
+    ["Last", last],
+  ];
+  const buttons = moves.map(([words, move]) => {
     const button = make("button", { type: "button" }, words);
     button.addEventListener("click", () => choose(control, store, move()));
     return button;
@@ -78,7 +78,7 @@ function stepper(control, store) {
     const index = indexIn(control, store);
     showValue(readout, control, index);
     // A truly disabled button would drop the keyboard's focus.
-    buttons.forEach((b) => b.setAttribute("aria-disabled", moves[b.textContent]() === index));
+    moves.forEach(([, move], i) => buttons[i].setAttribute("aria-disabled", move() === index));
   }
   const row = make("span", { class: "ll-buttons" }, ...buttons);
   return { element: controlFrame(control, "Stepper", readout, row), sync };

@@ -100,7 +100,7 @@ function dragged(handle, store, { grips = [], sizeGrip, change, place }) {
       const stride = event.repeat ? snap(6 / Math.abs(scale[axis])) : 0; // a held key hurries
       return way * Math.sign(scale[axis]) * Math.max(stride, handle.spec.step);
     });
-    set(change(value(), event.shiftKey && handle.spec.resizable ? sizeGrip : undefined, shift));
+    set(change(value(), event.shiftKey ? sizeGrip : undefined, shift));
     return true;
   });
   function sync() {
@@ -128,7 +128,7 @@ function dragPoint(handle, store) {
 
 function dragBox(handle, store) {
   return dragged(handle, store, {
-    grips: handle.spec.resizable ? Object.keys(CORNERS) : [],
+    grips: Object.keys(CORNERS),
     sizeGrip: "se",
     change(box, grip, shift) {
       const { low, high, scale } = unitsOf(handle);
@@ -155,7 +155,7 @@ function dragBox(handle, store) {
 function turnBox(handle, store) {
   const wholeDegrees = (yaw) => (180 - ((900 - Math.round(yaw / DEGREE)) % 360)) * DEGREE;
   const box = dragged(handle, store, {
-    grips: handle.spec.resizable ? ["turn", ...Object.keys(CORNERS)] : ["turn"],
+    grips: ["turn", ...Object.keys(CORNERS)],
     sizeGrip: "keys",
     change([x, y, length, width, yaw], grip, shift, point) {
       const { snap, low, high, scale } = unitsOf(handle);
@@ -255,11 +255,10 @@ function click(handle, store) {
 
 const HANDLES = {
   DragPoint: { build: dragPoint, keys: "arrows move it" },
-  DragBox: { build: dragBox, keys: "arrows move it", sizeKeys: ", Shift + arrows resize it" },
+  DragBox: { build: dragBox, keys: "arrows move it, Shift + arrows resize it" },
   TurnBox: {
     build: turnBox,
-    keys: "arrows move it, R and Shift + R turn it",
-    sizeKeys: ", Shift + arrows resize it",
+    keys: "arrows move it, R and Shift + R turn it, Shift + arrows resize it",
   },
   PaintCells: { build: paintCells, keys: "arrows choose a cell, Space paints or clears it" },
   Click: { build: click, keys: "Enter clicks" },

@@ -45,7 +45,7 @@ function panel(store) {
     draw();
 
     overlay.classList.toggle("ll-crowded", spec.handles.length > 2);
-    const identity = ({ kind, resizable }) => `${kind} ${resizable}`;
+    const identity = ({ kind }) => kind;
     const parts = reconcile(overlay, spec.handles, identity, (first) => {
       const handle = { spec: first, size: spec.size };
       return { handle, ...HANDLES[first.kind].build(handle, store) };
@@ -63,33 +63,33 @@ function panel(store) {
 /** The buttons that choose which panel with a `tab` is shown, on a screen too narrow for all. */
 function tabBar(panels) {
   const element = make("div", { class: "ll-bar ll-tabs", role: "group", "aria-label": "Picture" });
-  let tabs, chosen; // each panel's tab, and the one on show
-  function button(tab) {
+  let tabs, chosen; // each panel's tab, and the position of the panel on show
+  function button([tab, i]) {
     const it = make("button", { type: "button" }, tab);
-    it.addEventListener("click", () => show(tabs, tab));
-    return { element: it };
+    it.addEventListener("click", () => show(tabs, i));
+    return { element: it, i };
   }
   function show(latest, wanted = chosen) {
-    const names = (tabs = latest).filter(Boolean);
-    chosen = names.includes(wanted) ? wanted : names[0];
-    for (const part of reconcile(element, names, String, button))
-      part.element.setAttribute("aria-pressed", part.id === chosen);
+    const named = (tabs = latest).flatMap((tab, i) => (tab ? [[tab, i]] : []));
+    chosen = tabs[wanted] ? wanted : tabs.findIndex(Boolean);
+    for (const part of reconcile(element, named, String, button))
+      part.element.setAttribute("aria-pressed", part.i === chosen);
     tabs.forEach((tab, i) => {
       panels.children[i].classList.toggle("ll-tabbed", Boolean(tab));
-      panels.children[i].classList.toggle("ll-behind", Boolean(tab) && tab !== chosen);
+      panels.children[i].classList.toggle("ll-behind", Boolean(tab) && i !== chosen);
     });
   }
   return { element, show };
 }
 
-function workingLine([name, steps, value]) {
+function workingLine([label, steps, value]) {
   const sum = make(
     "dd",
     {},
     steps ? `= ${steps} ` : "",
     make("span", {}, "= ", make("b", {}, value)),
   );
-  return { element: make("div", {}, make("dt", {}, name), sum) };
+  return { element: make("div", {}, make("dt", {}, label), sum) };
 }
 
 /** A line of code, and a button that copies it. With no clipboard, it is at least selected. */
@@ -108,11 +108,7 @@ function codeToCopy() {
 }
 
 function keyboardHint(view) {
-  const hints = view.panels.flatMap(({ handles }) =>
-    handles.map(
-      ({ kind, resizable }) => HANDLES[kind].keys + (resizable ? HANDLES[kind].sizeKeys : ""),
-    ),
-  );
+  const hints = view.panels.flatMap(({ handles }) => handles.map(({ kind }) => HANDLES[kind].keys));
   return hints.length ? `Keyboard: Tab to it, then ${[...new Set(hints)].join("; ")}.` : "";
 }
 

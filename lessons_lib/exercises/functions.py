@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from types import CodeType
@@ -14,11 +14,10 @@ import numpy as np
 
 from .base import Exercise
 from .feedback.differences import explain
-from .feedback.known import recognise
+from .feedback.known import made_together, recognise
 from .feedback.symptoms import common_symptom
 from .feedback.trial import Case, Trial
 from .guard import Outcome, guarded_call, is_empty, silenced
-from .known_mistakes import made_together
 from .repairs import find_repair
 from .values import describe, lay_out, leaves, plain, same
 from .verdict import Cause, Verdict
@@ -117,7 +116,8 @@ class Function(Exercise):
         summary, details = explain(outcome, right, self._signature)
         results = {"expected": right} | ({"got": outcome.value} if outcome.error is None else {})
         verdict = self._failure((cases + more)[index], summary, results, details)
-        return verdict.because(causes, where)
+        error = "" if outcome.error is None else type(outcome.error).__name__
+        return replace(verdict, error=error).because(causes, where)
 
     def _expected(self, cases: list[Case]) -> list[Any]:
         solution = self._run(self.code)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from .base import AND_ANOTHER, Exercise, Mistake
-from .known_mistakes import made_together
+from .feedback.known import made_together
 from .typed import as_number, ordinary
 from .values import describe, lay_out, leaves, plain, show
 from .verdict import Verdict

@@ -47,6 +47,7 @@ class Verdict:
     note: str = ""
     where: str = ""  # the learner's own line in which the cause lies, if that is known
     mistakes: tuple[str, ...] = ()  # the ids of the mistakes behind `cause`, in any language
+    error: str = ""  # the name of the exception that a function raised on the failing case
 
     def because(self, causes: Sequence[Cause], where: str = "") -> Self:
         """The same verdict, with the mistakes that lie behind it."""

@@ -1,64 +1,81 @@
-"""Writing a chapter of the book with a learner's answers in it."""
+"""Writing a chapter of the book with a learner's cells in it.
+
+An answer takes the place of its exercise's starter code. A cell that the learner added stays under
+its heading or exercise, in the same place. If that section has gained or lost cells, one that
+stood further down goes to its end. No cell is run, read for its meaning, or cut up.
+"""
 
 import json
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterator
 from urllib.parse import quote
 
-from .chapter import STAMP, Cell, Chapter, cell_digest, digest
-from .needs import is_carried_whole, needed, statements
+from .chapter import NOTE, STAMP, Cell, Chapter, cell_digest, digest, sections
 
 
-def with_answers(content: bytes, answered_in: dict[str, Chapter], kept: list[str]) -> bytes:
-    """The book's chapter, stamped, with each answer in the place of its exercise's starter code.
+def with_own_cells(
+    content: bytes, own: list[Chapter], answered_in: dict[str, Chapter], kept: list[str]
+) -> tuple[bytes, int]:
+    """The book's chapter, stamped, with the learner's cells; and how many of them were added ones.
 
-    `answered_in` gives each exercise's old chapter. `kept` are the files for a note to link to.
+    `own` are the learner's copies of it. `answered_in` gives the copy that has each answer, which
+    may be of another chapter. `kept` are the files for a note to link to.
     """
     notebook = json.loads(content)
+    book = [Cell.read(cell) for cell in notebook["cells"]]
+    after: dict[Cell, list[Cell]] = defaultdict(list)
+    for old in dict.fromkeys([*own, *answered_in.values()]):
+        so_far = {cell.source for cells in after.values() for cell in cells}
+        for cell, place, exercise in _places(old, book):
+            if cell.exercise:
+                is_wanted = answered_in.get(cell.exercise) is old
+            else:  # Two copies of a chapter may hold the same cell.
+                is_wanted = old in own or answered_in.get(exercise) is old
+                is_wanted &= cell.source not in so_far
+            if is_wanted:
+                after[place].append(cell)
+
     if kept:
-        notebook["cells"].insert(1, _note(kept, bool(answered_in)))
-    sources = [Cell.read(cell).source for cell in notebook["cells"]]
-    digests = " ".join(cell_digest(source) for source in sources if source.strip())
+        book.insert(1, Cell.read(_note(kept)))
+    digests = " ".join(cell_digest(cell.source) for cell in book if cell.source.strip())
     notebook["metadata"][STAMP] = {"file": digest(content), "cells": digests}
-
-    cells: list[dict] = []
-    for cell in notebook["cells"]:
-        name = cell["metadata"].get("exercise")
-        if cell["cell_type"] != "code" or name not in answered_in:
-            cells.append(cell)
-            continue
-        old = answered_in[name]
-        for answer in old.answers[name]:
-            for source in _helpers(answer, old, cells):
-                cells.append(_code_cell(source, f"yours-{len(cells)}", {}))
-            cells.append(_code_cell(answer.source, f"yours-{len(cells)}", cell["metadata"]))
-    notebook["cells"] = cells
+    notebook["cells"] = cells = []
+    for cell in book:
+        if cell.exercise not in answered_in or not cell.is_code:
+            cells.append(cell.stored)
+        for yours in after[cell]:
+            not_run = {"execution_count": None, "outputs": []} if yours.is_code else {}
+            cells.append(yours.stored | not_run | {"id": f"yours-{len(cells)}"})
     text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-    return text.encode(errors="backslashreplace")
+    added = sum(not cell.exercise for cells in after.values() for cell in cells)
+    return text.encode(errors="backslashreplace"), added
 
 
-def _helpers(answer: Cell, old: Chapter, cells_above: list[dict]) -> list[str]:
-    """The cells to put before an answer: what it used, unless the cells above have it too."""
-    without_starters = [c for c in old.cells if not (c.exercises and old.is_the_books(c))]
-    above = statements([Cell.read(cell) for cell in cells_above])
-    missing = needed(answer, statements(without_starters), above)
-    return [
-        cell.source
-        if is_carried_whole(cell)
-        else "\n".join(["# From your earlier copy, for your answer.", *(s.source for s in group)])
-        for cell, group in groupby(missing, key=lambda statement: statement.cell)
-    ]
+def _places(old: Chapter, book: list[Cell]) -> Iterator[tuple[Cell, Cell, str]]:
+    """Each of the learner's cells, the book's cell that it is to follow, and the exercise above."""
+    before, now = sections(old.cells, old.added), sections(book)
+    titles, at = list(now), -1
+    for title, cells in before.items():
+        # A heading that is gone has been reworded or translated, if a new one stands in its place.
+        is_reworded = at + 1 < len(titles) and titles[at + 1] not in before
+        at = titles.index(title) if title in now else at + is_reworded
+        was, new = [cell for cell in cells if cell not in old.added], now[titles[at]]
+        if title not in now and not is_reworded:
+            new = new[-1:]
+        if len(was) != len(new):
+            new = [new[0] if cell.exercise or cell is was[0] else new[-1] for cell in was] or new
+        place = new[0]
+        for cell in cells:
+            place = new[was.index(cell)] if cell in was else place
+            if cell in old.added or cell in old.answers.get(cell.exercise, []):
+                yield cell, place, cells[0].exercise
 
 
-def _code_cell(source: str, cell_id: str, metadata: dict) -> dict:
-    cell = {"cell_type": "code", "id": cell_id, "metadata": metadata, "source": source}
-    return cell | {"execution_count": None, "outputs": []}
-
-
-def _note(kept: list[str], has_answers: bool) -> dict:
-    links = " and ".join(f"[{name}](../{quote(name)})" for name in kept)
-    answers = " Your answers are in it: run them again, as an exercise may have changed."
+def _note(kept: list[str]) -> dict:
+    links = ", ".join(f"[{name}](../{quote(name)})" for name in kept)
     source = (
-        f"> **This is a new copy of the chapter.**{answers if has_answers else ''} "
-        f"All that you wrote before is kept in {links}."
+        "> **This is a new copy of the chapter.** Your answers and the cells that you added are in "
+        "it: run them again, as the chapter has changed. Your edits to the book's other cells are "
+        f"only in the old copy, which is kept in {links}."
     )
-    return {"cell_type": "markdown", "id": "new-edition", "metadata": {}, "source": source}
+    return {"cell_type": "markdown", "id": NOTE, "metadata": {}, "source": source}

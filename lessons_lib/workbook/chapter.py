@@ -6,13 +6,14 @@ The first edition had no stamps, so its digests are in first_edition.json.
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 STAMP = "lessons_edition"
-_CHECK = re.compile(r"""^[^#\n]*\bexercise\(\s*["'](\w+)["']\s*\)\s*\.check\(""", re.MULTILINE)
+NOTE = "new-edition"  # the id of the cell that tells of a new edition
 _ASKS_FOR_HELP = re.compile(r"^ll\.exercise\(.*\)\.(hint|solution)\(\d*\) *$\n?", re.MULTILINE)
 
 
@@ -30,31 +31,42 @@ def cell_digest(source: str) -> str:
 class Cell:
     """What matters of a cell here. Outputs do not: running a chapter changes nothing in it."""
 
+    stored: dict  # as the notebook file has it
     source: str
     is_code: bool
-    exercises: list[str]  # those that it is the place for, or else those that it checks
-    is_added: bool  # by the learner: the book's cells have ids such as "cell-7"
-    raised: bool
+    exercise: str  # the name of the one that it sets or answers, if any
+    has_books_id: bool  # such as "cell-7", which an edit leaves as it is
 
     @classmethod
     def read(cls, cell: dict) -> "Cell":
         """From a cell of a notebook file."""
-        source, is_code = "".join(cell["source"]), cell["cell_type"] == "code"
-        name = cell.get("metadata", {}).get("exercise")
-        exercises = [str(name)] if name else _CHECK.findall(source)
-        return cls(
-            source,
-            is_code,
-            exercises if is_code else [],
-            is_added=not re.fullmatch(r"cell-\d+", cell.get("id", "")),
-            raised=any(output["output_type"] == "error" for output in cell.get("outputs", [])),
-        )
+        exercise = str(cell.setdefault("metadata", {}).get("exercise", ""))
+        has_books_id = bool(re.fullmatch(r"cell-\d+", cell.get("id", "")))
+        source = "".join(cell["source"])
+        return cls(cell, source, cell["cell_type"] == "code", exercise, has_books_id)
+
+
+def sections(cells: list[Cell], added: Collection[Cell] = ()) -> dict[str, list[Cell]]:
+    """The cells from each of the book's headings and starter cells to the next, by a title."""
+    found: dict[str, list[Cell]] = {}
+    title = "the top"
+    for cell in (cell for cell in cells if cell.stored.get("id") != NOTE):
+        headings = [] if cell.is_code else re.findall("^##+ .*", cell.source, re.MULTILINE)
+        if cell.exercise:  # Its name is the same in any language.
+            title = f"{cell.exercise} {cell.stored['cell_type']}"
+        elif headings and cell not in added:
+            title = headings[-1]
+            while title in found:
+                title += " again"
+        found.setdefault(title, []).append(cell)
+    return found
 
 
 class Chapter:
     """A notebook file, beside the edition that it began as. `book` is the book's present one."""
 
     def __init__(self, name: str, content: bytes, book: "Chapter | None" = None) -> None:
+        self.name = name
         try:
             notebook = json.loads(content)
             cells = [Cell.read(cell) for cell in notebook["cells"]]
@@ -70,6 +82,10 @@ class Chapter:
         editions = stamped or [_first_edition().get(name, "").split(), book.digests if book else []]
         self.edition = min(editions, key=lambda edition: len({*edition} ^ {*self.digests}))
         self._books_cells = {each for edition in editions for each in edition}
+        # The text decides only where an editor has dropped the ids.
+        in_place = {cell.source for cell in self.cells if cell.has_books_id}
+        others = [cell for cell in self.cells if not cell.has_books_id and not cell.exercise]
+        self.added = [c for c in others if c.source in in_place or not self.is_the_books(c)]
 
     @property
     def is_changed(self) -> bool:
@@ -84,15 +100,15 @@ class Chapter:
     @property
     def exercises(self) -> set[str]:
         """The names of its exercises, answered or not."""
-        return {name for cell in self.cells for name in cell.exercises}
+        return {cell.exercise for cell in self.cells if cell.exercise}
 
     @property
     def answers(self) -> dict[str, list[Cell]]:
         """For each exercise that the learner worked on, the cells in which they did."""
         found: dict[str, list[Cell]] = {}
         for cell in self.cells:
-            for name in [] if self.is_the_books(cell) else cell.exercises:
-                found.setdefault(name, []).append(cell)
+            if cell.is_code and cell.exercise and not self.is_the_books(cell):
+                found.setdefault(cell.exercise, []).append(cell)
         return found
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from ..files import write_beside, write_whole
 from . import folder
-from .carry import with_answers
+from .carry import with_own_cells
 from .chapter import Chapter, digest
 
 EARLIER = "earlier-editions"
@@ -31,13 +31,14 @@ class Changes:
     removed: list[str] = field(default_factory=list)
     kept: dict[str, str] = field(default_factory=dict)  # a changed file, and where its copy is
     carried: dict[str, list[str]] = field(default_factory=dict)  # a chapter, and its answers
+    own_cells: dict[str, int] = field(default_factory=dict)  # how many added cells went into it
     not_carried: dict[str, list[str]] = field(default_factory=dict)  # by the file that had them
     unreadable: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)  # a file left as it was, and why
 
 
 def copy_book(workbook: Path, book: Path | None = None) -> Changes:
-    """Make a workbook, or update one, with the learner's answers carried into the new chapters.
+    """Make a workbook, or update one, with the learner's cells carried into the new chapters.
 
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as place:
@@ -121,8 +122,11 @@ class _Update:
             return digest(content) != latest and (is_revised or not self._is_changed(name, content))
 
         mine, book = self._read(name, content), self.chapters[name]
-        answered_beside = {e for p in beside for e in self._read(name, p.read_bytes()).answers}
-        if not mine.is_readable or (answered_beside & book.exercises) - mine.answers.keys():
+        others = [self._read(name, path.read_bytes()) for path in beside]
+        answers = {each for other in others for each in other.answers} & book.exercises
+        added = {cell.source for other in others for cell in other.added}
+        lacks = answers - mine.answers.keys() or added - {cell.source for cell in mine.cells}
+        if lacks or not mine.is_readable:
             return True
         # A changed chapter is not disturbed for the sake of new stored outputs alone.
         return mine.book_digest != latest and not (mine.is_changed and mine.edition == book.digests)
@@ -157,7 +161,11 @@ class _Update:
             answered_in = self._moved(self.chapters[name].exercises - had) | answered_in
 
         links = [self.changes.kept[copy] for copy in kept]
-        write_whole(self.workbook / name, with_answers(self.book[name], answered_in, links))
+        own += [old for old in answered_in.values() if old.name not in self.book]
+        content, added = with_own_cells(self.book[name], own, answered_in, links)
+        write_whole(self.workbook / name, content)
+        if added:
+            self.changes.own_cells[name] = added
         if answered_in:
             self.changes.carried[name] = sorted(answered_in)
         self.used += [(e, [c.source for c in old.answers[e]]) for e, old in answered_in.items()]

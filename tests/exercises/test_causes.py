@@ -74,10 +74,11 @@ def test_a_mistake_has_one_id_whatever_the_learner_calls_things():
     source = "def envelope(precision): return [{0}(precision)]"
     one, other = (verdict_on("envelope", source.format(name)) for name in ("best", "top"))
     assert one.cause != other.cause and one.mistakes == other.mistakes
+    assert one.error == "NameError"
     assert one.mistakes[0].format(name="best") == one.cause
 
     repaired = verdict_on("envelope", EARLY_RETURN.format("pass"))
-    assert repaired.mistakes == (repaired.cause,)
+    assert repaired.mistakes == (repaired.cause,) and repaired.error == ""
     iou = ll.exercise("iou")
     known = verdict_on("iou", iou.mistakes[0].applied_to(iou.code))
     assert known.mistakes == (iou.mistakes[0].cause,)

@@ -120,50 +120,100 @@ def test_answers_pass_through_two_editions_and_old_starters_stay_behind(book, mi
         revise(book)
 
 
-def failed(source):
-    return new_code_cell(source, outputs=[new_output("error", ename="E", evalue="", traceback=[])])
+def own_cells(path):
+    """Each carried cell's text, with the id of the book's cell above it."""
+    found, above = [], ""
+    for cell in read(path).cells:
+        if cell.id.startswith("yours-"):
+            found.append((above, cell.source))
+        elif cell.id != "new-edition":
+            above = cell.id
+    return found
 
 
-@pytest.mark.parametrize(
-    ("above", "below"),
-    [
-        (["def best(p):\n    return top(p)", "top = max", "1 / 0"], []),
-        (["best = min", "best = max"], []),
-        (["ways = {}", "ways['a'] = []", "ways['a'].append(max)", "[best] = ways['a']"], []),
-        (["from numpy import *", "def best(p):\n    return amax(p)"], []),
-        (["import functools", "@functools.singledispatch\ndef best(p):\n    return max(p)"], []),
-        ([failed("best = max\n1 / 0"), "not Python at all"], []),
-        ([], ["best = max"]),
-    ],
-)
-def test_an_answer_brings_the_code_that_it_needs_and_no_more(book, mine, above, below):
-    above, below = (
-        [new_code_cell(each) if isinstance(each, str) else each for each in cells]
-        for cells in (above, below)
-    )
-    answer(mine / SIX, "envelope", ENVELOPE, above, below)
+def test_added_cells_come_whole_and_in_order_so_an_answer_keeps_its_value(book, mine):
+    sources = ["hits = []\ndef record(x): hits.append(x)", "record(1)\nrecord(1)"]
+    checks = new_code_cell('ex = ll.exercise("envelope")\nex.check(lambda p: p)')
+    answer(mine / SIX, "ap_by_hand", "answer = sum(hits)", map(new_code_cell, sources), [checks])
+    changes = copy_book(mine, book)
+    assert (changes.carried, changes.own_cells) == ({SIX: ["ap_by_hand"]}, {SIX: 3})
+    carried, names = [source for _, source in own_cells(mine / SIX)], {"ll": ll}
+    exec("\n".join(carried), names)
+    assert names["answer"] == 2 and carried[:2] + carried[3:] == [*sources, checks.source]
+
+
+def test_a_cell_above_an_answer_stays_above_it_when_the_book_adds_cells_around(book, mine):
+    answer(mine / SIX, "envelope", ENVELOPE, above=[new_code_cell("best = max")])
+    notebook = read(book / SIX)
+    at = place_of(notebook, "envelope")
+    notebook.cells[at : at + 1] = [new_code_cell("1"), notebook.cells[at], new_code_cell("2")]
+    write(book / SIX, notebook)
     copy_book(mine, book)
     assert passed(mine / SIX) == {"envelope"}
 
 
-def test_an_answer_brings_what_it_used_from_the_books_cells(book, mine):
-    old, new = read(mine / SIX), read(book / SIX)
-    old.cells[1].source += "\nfrom builtins import max as best"
-    new.cells[1].source = "import lessons_lib as ll"
-    write(mine / SIX, old)
-    write(book / SIX, new)
-    answer(mine / SIX, "envelope", ENVELOPE.replace("p[i:]", "np.array(p[i:])"))
+def with_a_note_after_every_cell(path):
+    notebook = read(path)
+    notes = [new_markdown_cell(f"## After {cell.id}") for cell in notebook.cells]
+    notebook.cells = [cell for pair in zip(notebook.cells, notes) for cell in pair]
+    write(path, notebook)
+
+
+def test_notes_keep_their_places_when_every_heading_and_cell_is_translated(book, mine):
+    with_a_note_after_every_cell(mine / SIX)
+    expected = [(cell.id, f"## After {cell.id}") for cell in read(book / SIX).cells]
+    for language in "甲乙":
+        notebook = read(book / SIX)
+        for cell in notebook.cells:
+            cell.source = cell.source.replace(" ", f" {language}")
+        write(book / SIX, notebook)
+        copy_book(mine, book)
+        assert own_cells(mine / SIX) == expected
+
+
+def test_notes_stay_under_their_headings_when_sections_come_and_go(book, mine):
+    def chapter(*sources):
+        cells = [new_markdown_cell(text, id=f"cell-{i}") for i, text in enumerate(sources)]
+        write(book / SIX, nbformat.v4.new_notebook(cells=cells))
+
+    (mine / SIX).unlink()
+    chapter("# Top", "## A", "a", "## Gone", "## B", "b")
     copy_book(mine, book)
-    assert passed(mine / SIX) == {"envelope"}
+    with_a_note_after_every_cell(mine / SIX)
+    chapter("# Top", "## New", "## A", "a", "more", "## B", "b", "## Last")
+    copy_book(mine, book)
+    assert [above[-1] + source[-1] for above, source in own_cells(mine / SIX)] == [
+        *("00", "21", "42", "43", "54", "65")
+    ]
 
 
-def test_an_answer_in_a_cell_of_its_own_is_carried(book, mine):
+def test_any_kind_of_added_cell_is_carried_and_an_edited_one_is_not(book, mine):
     notebook = read(mine / SIX)
-    source = f"best = max\n{ENVELOPE}\nll.exercise('envelope').check(envelope)"
-    notebook.cells += [new_code_cell(source), new_markdown_cell("My notes")]
+    picture = {"a.png": {"image/png": "AAAA"}}
+    added = [
+        new_markdown_cell("![](attachment:a.png)", attachments=picture),
+        nbformat.v4.new_raw_cell("raw"),
+        new_code_cell("not Python at all", metadata={"tags": ["mine"]}),
+        new_code_cell(notebook.cells[1].source),  # the same text as one of the book's
+    ]
+    notebook.cells[0].source += " An edit."
+    notebook.cells[:0] = added
     write(mine / SIX, notebook)
     copy_book(mine, book)
-    assert passed(mine / SIX) == {"envelope"}
+    new = read(mine / SIX)
+    nbformat.validate(new)
+    carried = [cell | {"id": ""} for cell in new.cells if cell.id.startswith("yours-")]
+    assert carried == [cell | {"id": ""} for cell in added]
+
+
+def test_cells_beside_an_exercise_follow_it_to_another_chapter(book, mine):
+    notebook = read(book / SIX)
+    moved = [cell for cell in notebook.cells if cell.metadata.get("exercise") == "envelope"]
+    write(book / SIX, notebook | {"cells": [c for c in notebook.cells if c not in moved]})
+    write(book / "chapters/07_ap.ipynb", notebook | {"cells": notebook.cells[:2] + moved})
+    answer(mine / SIX, "envelope", ENVELOPE, above=[new_code_cell("best = max")])
+    copy_book(mine, book)
+    assert passed(mine / "chapters/07_ap.ipynb") == {"envelope"}
 
 
 def test_copies_beside_a_chapter_are_merged_and_the_last_saved_wins(book, mine):
@@ -172,8 +222,13 @@ def test_copies_beside_a_chapter_are_merged_and_the_last_saved_wins(book, mine):
     answer(mine / SIX, "envelope", f"best = max\n{ENVELOPE}")
     answer(mine / SIX, "mean_of_what", 'answer = "a"')
     answer(mine / BESIDE, "mean_of_what", 'answer = "b"')
+    for name in (SIX, BESIDE):
+        notebook = read(mine / name)
+        notebook.cells += [new_markdown_cell("In both"), new_markdown_cell(name)]
+        write(mine / name, notebook)
     os.utime(mine / SIX, (0, 0))
     changes = copy_book(mine, book)
+    assert [source for _, source in own_cells(mine / SIX)[-3:]] == ["In both", BESIDE, SIX]
     assert passed(mine / SIX) == {"envelope", "mean_of_what"}
     assert changes.kept.keys() == {SIX, BESIDE} and changes.not_carried == {SIX: ["mean_of_what"]}
     assert {p.name for p in mine.glob("chapters/*.ipynb")} == {"06_map.ipynb", "my copy.ipynb"}
@@ -186,9 +241,10 @@ def rename_six_and_drop_an_exercise(book):
     (book / SIX).unlink()
 
 
-def test_answers_follow_a_renamed_chapter_with_what_they_need_of_a_dropped_one(book, mine):
+def test_answers_follow_a_renamed_chapter_with_the_cells_added_anywhere_in_it(book, mine):
     rename_six_and_drop_an_exercise(book)
-    answer(mine / SIX, "envelope", f"best = max\n{ENVELOPE}")
+    answer(mine / SIX, "envelope", "envelope = max")
+    answer(mine / SIX, "ap_by_hand", "answer = 0", [new_code_cell(f"best = max\n{ENVELOPE}")])
     body = "sum(e for e, hit in zip(envelope(precision), hits) if hit) / n"
     code = "def average_precision(hits, n):\n"
     code += f"    precision = np.cumsum(hits) / np.arange(1, len(hits) + 1)\n    return {body}"

@@ -1,7 +1,8 @@
 """Recognising a mistake by behaviour: which known wrong answer returns what the learner's does?"""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
+from itertools import combinations
 
 from ..base import Mistake
 from ..guard import Outcome
@@ -40,6 +41,16 @@ def recognise(
                     return index, [Cause(mistake.cause)]
         return failing[0], [Cause(each.cause) for each in named]
     return failing[0], []
+
+
+def made_together(
+    mistakes: Sequence[Mistake], count: int, rewrites: Sequence[dict[str, str]] = ()
+) -> Iterator[Sequence[Mistake]]:
+    """Each choice of that many mistakes; then the same, in each rewriting of the solution."""
+    edits = [each for each in mistakes if isinstance(each.change, dict)]
+    yield from combinations(mistakes if count == 1 else edits, count)
+    for rewrite in rewrites:
+        yield from ([*made, Mistake("", rewrite)] for made in combinations(edits, count))
 
 
 def _alike(a: Outcome, b: Outcome, by_message: bool) -> bool:

@@ -8,12 +8,11 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ..errors import InputError
-from ..exercises import all_exercises
 from ..exercises.base import Exercise
 from ..exercises.cells import exercise_cells
 
 POINTS = {"warm-up": 1, "medium": 2, "hard": 3}
+CHECK_CALL = re.compile(r'^(check|submit)_answer\("(?P<name>\w+)", (?P<variable>\w+)\)$', re.M)
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 _INSTRUCTIONS = """\
 # From Jaccard to mAP: {title}
@@ -23,34 +22,6 @@ You may add cells of your own. A question earns its points when its check passes
 
 Grading runs the notebook from top to bottom, and tries your functions on new random cases too.
 So before you hand this file in, choose *Kernel > Restart Kernel and Run All Cells*, and save."""
-
-
-def parse_chapters(text: str) -> list[int]:
-    """The chapters that a list of numbers and ranges names. Each must have exercises.
-
-    >>> parse_chapters("7-8, 2")
-    [2, 7, 8]
-    """
-    chapters: set[int] = set()
-    for part in text.split(","):
-        match = re.fullmatch(r"(\d{1,2})(?:\s*[-–]\s*(\d{1,2}))?", part.strip())
-        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else ()
-        if not span:
-            raise InputError(f"Cannot read the chapters {text!r}. Write them as 2, 1-3 or 1,4-6.")
-        chapters.update(span)
-    known = sorted({each.chapter for each in all_exercises()})
-    if missing := chapters.difference(known):
-        raise InputError(f"Chapter {min(missing)} has no exercises. These have: {_spans(known)}.")
-    return sorted(chapters)
-
-
-def assignment_name(chapters: list[int]) -> str:
-    """The name of the assignment on these chapters, and of its notebook.
-
-    >>> assignment_name([2]), assignment_name([1, 2, 3, 6])
-    ('chapter-2', 'chapters-1-3_6')
-    """
-    return chapters_title(chapters).replace(", ", "_").replace(" ", "-")
 
 
 def assignment_notebook(title: str, book: list[Exercise], own: list[Exercise]) -> NotebookNode:
@@ -90,10 +61,11 @@ def _tagged(cell: NotebookNode, name: str, **role: Any) -> NotebookNode:
 
 
 def chapters_title(chapters: list[int]) -> str:
-    """The chapters in words, such as "chapters 1-3, 6"."""
-    return f"chapter{'s' * (len(chapters) > 1)} {_spans(chapters)}"
+    """The chapters in words.
 
-
-def _spans(numbers: list[int]) -> str:
-    runs = [list(run) for _, run in groupby(numbers, lambda n: n - numbers.index(n))]
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    >>> chapters_title([2]), chapters_title([1, 2, 3, 6])
+    ('chapter 2', 'chapters 1-3, 6')
+    """
+    runs = [list(run) for _, run in groupby(chapters, lambda n: n - chapters.index(n))]
+    spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"chapter{'s' * (len(chapters) > 1)} {', '.join(spans)}"

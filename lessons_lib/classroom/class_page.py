@@ -8,7 +8,6 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from ..exercises.base import AND_ANOTHER
 from ..exercises.catalogue import by_name
 from .feedback import heading_of, role_of, verdicts_of
 from .pages import render
@@ -16,8 +15,6 @@ from .register import Register
 
 ENOUGH = 0.7  # A question is worth teaching again if a smaller share of the class got it right.
 _MOST_TO_TEACH = 3
-# A notebook that the first edition graded has the second wording.
-_BETWEEN_CAUSES = re.compile(f"{re.escape(AND_ANOTHER)}| There is a second mistake too. ")
 
 
 @dataclass
@@ -55,17 +52,17 @@ class Question:
     def count(self, result: Result, points: float) -> None:
         """Add one student's answer."""
         cells = [cell for cell in result.cells if role_of(cell).get("grade_id") == self.name]
-        verdict = "".join(each.data["text/plain"] for cell in cells for each in verdicts_of(cell))
+        verdicts = [each.metadata.lessons for cell in cells for each in verdicts_of(cell)]
         if result.scores[self.name] >= points:
             self.right += 1
-        elif verdict.startswith("Not attempted"):
+        elif verdicts and verdicts[-1].status == "not attempted":
             self.blank += 1
         else:
             self.wrong += 1
-            causes = verdict.partition("\nLikely cause: ")[2].partition(" Look at line ")[0]
-            self.unexplained += not causes
-            for cause in filter(None, _BETWEEN_CAUSES.split(causes)):
-                self.causes[cause].append(result.name)
+            mistakes = [mistake for verdict in verdicts for mistake in verdict.mistakes]
+            self.unexplained += not mistakes
+            for mistake in mistakes:  # An id is the English text, before its gaps are filled.
+                self.causes[re.sub(r"{\w+}", "…", mistake)].append(result.name)
 
 
 def class_page(

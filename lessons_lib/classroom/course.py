@@ -22,8 +22,7 @@ from ..exercises import all_exercises
 from ..exercises.base import Exercise
 from ..files import has_content, write_beside, write_whole
 from ..workbook import own_kernel_first
-from .assignment import assignment_name, assignment_notebook, chapters_title
-from .notebooks import CHECK_CALL
+from .assignment import CHECK_CALL, assignment_notebook, chapters_title
 from .own_exercises import read_own_exercises
 
 _CONFIG = '''\
@@ -165,6 +164,11 @@ class Course:
 
     def assign(self, chapters: list[int], names: Sequence[str] = (), name: str = "") -> str:
         """Write an assignment of chapters and single exercises, unless it is there already."""
+        possible = sorted({each.chapter for each in all_exercises()})
+        if missing := set(chapters) - set(possible):
+            raise InputError(
+                f"Chapter {min(missing)} has no exercises. Choose from {chapters_title(possible)}."
+            )
         known = self.own_exercises()
         if unknown := set(names) - {*known, *(each.name for each in all_exercises())}:
             raise InputError(
@@ -174,7 +178,7 @@ class Course:
         own = [known[each] for each in dict.fromkeys(names) if each in known]
         book = [each for each in all_exercises() if each.chapter in chapters or each.name in names]
         title = name or ", ".join([chapters_title(chapters)] * bool(chapters) + [*names[:1]])
-        name = name or "_".join([assignment_name(chapters)] * bool(chapters) + [*names[:1]])
+        name = name or title.replace(", ", "_").replace(" ", "-")
         if not re.fullmatch(r"\w[\w-]{0,79}", name) or name == "written":
             raise InputError(f"{name!r} cannot name an assignment. Try one like week-1.")
 

@@ -5,14 +5,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
+from nbgrader.converters import Autograde
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import OverwriteCells
+from nbgrader.utils import determine_grade, is_grade
 
 from ..errors import InputError
 from .course import Course, digest
 from .downloads import find_hand_ins
+from .notebooks import merge_answers, read_cells
 from .register import File, Register, Student, count_shared_cells
 from .results import write_results
 from .roster import read_roster
 from .sandbox import Sandbox
+from .steps import RunIsolated
 
 
 def grade(
@@ -26,8 +32,6 @@ def grade(
     report: Callable[[str], object] = print,
 ) -> Path:
     """Grade what is new or changed, or with `again` everything. Returns the path of the CSV."""
-    from nbgrader.converters import Autograde
-
     # SQLAlchemy remarks on how nbgrader adds a submission. It is saved all the same.
     warnings.filterwarnings("ignore", "Object of type .* not in session", module="nbgrader")
     assignment = _choose_assignment(course, download, assignment)
@@ -104,13 +108,6 @@ def _remember_scores(register: Register, settings: list[bytes]) -> None:
 
 def _try_out(register: Register, path: Path) -> dict[str, float]:
     """The points that a file would get, leaving the gradebook as it is. Empty if it cannot run."""
-    from nbgrader.coursedir import CourseDirectory
-    from nbgrader.preprocessors import OverwriteCells
-    from nbgrader.utils import determine_grade, is_grade
-
-    from .notebooks import merge_answers, read_cells
-    from .steps import RunIsolated
-
     config, name = register.course.config(), register.assignment
     notebook = merge_answers(register.released, read_cells(path.read_bytes()) or [])
     names = {"assignment": name, "notebook": name, "db_url": CourseDirectory(config=config).db_url}

@@ -40,9 +40,17 @@ def _inert(output: NotebookNode) -> NotebookNode:
     if re.fullmatch(r"[A-Za-z0-9+/=\s]+", png := str(output.data.get("image/png", ""))):
         data["image/png"] = png
     metadata: dict[str, Any] = {}
-    if isinstance(facts := output.metadata.get("lessons"), dict) and "passed" in facts:
-        metadata["lessons"] = {
-            "passed": facts["passed"] is True,
-            "picture": str(facts.get("picture", "")),
-        }
+    if isinstance(facts := output.metadata.get("lessons"), dict):
+        facts = _from_an_earlier_edition(data["text/plain"], facts) if "passed" in facts else facts
+        metadata["lessons"] = {key: str(facts.get(key, "")) for key in ["status", "picture"]}
+        mistakes = facts.get("mistakes")
+        metadata["lessons"]["mistakes"] = [*map(str, mistakes)] if type(mistakes) is list else []
     return new_output(output.output_type, data=data, metadata=metadata)
+
+
+def _from_an_earlier_edition(words: str, facts: dict[str, Any]) -> dict[str, Any]:
+    """Editions 0.1 and 0.2 stored a verdict's status and mistakes only in these fixed words."""
+    status = "not attempted" if words.startswith("Not attempted") else "failed"
+    causes = words.partition("\nLikely cause: ")[2].partition(" Look at line ")[0]
+    mistakes = re.split(r" There is (?:another|a second) mistake too\. ", causes) if causes else []
+    return facts | {"status": "passed" if facts["passed"] else status, "mistakes": mistakes}

@@ -1,5 +1,6 @@
 """What runs inside an assignment's kernel. Released notebooks import this module by name."""
 
+import json
 import os
 import pickle
 from dataclasses import dataclass, field, replace
@@ -18,7 +19,6 @@ from .packing import pack, pack_outcome
 @dataclass
 class _Grading:
     seed: int | None = None  # of the unseen cases; None in the student's own kernel
-    last: tuple[str, Any] = ("", None)  # the question that was last checked, and its answer
     submitted: dict[str, Any] = field(default_factory=dict)
 
 
@@ -33,21 +33,20 @@ def check_answer(name: str, answer: Any) -> Verdict:
             raise AssertionError(verdict.message)
         return verdict
 
-    _GRADING.last = name, answer
     verdict = exercise(name).check(answer, seed=_GRADING.seed)
     only_unseen = not verdict.passed and exercise(name).check(answer, seed=0).passed
     if only_unseen:
         summary = f"It passes the notebook's own check, but not a new case. {verdict.summary}"
         verdict = replace(verdict, summary=summary)
-    facts = {"passed": verdict.passed, "picture": verdict.picture, "only_unseen": only_unseen}
-    display({"text/plain": verdict.message}, raw=True, metadata={"lessons": facts | {"name": name}})
+    facts = vars(verdict) | {"name": name, "only_unseen": only_unseen}
+    display({"text/plain": verdict.message}, raw=True, metadata={"lessons": facts})
     return verdict
 
 
 def submit_answer(name: str, answer: Any) -> None:
     """Give an answer to one of the instructor's exercises, whose solution is not here."""
     if _GRADING.seed is not None:
-        _GRADING.last, _GRADING.submitted[name] = (name, answer), answer
+        _GRADING.submitted[name] = answer
         display({"text/plain": "Submitted."}, raw=True, metadata={"lessons": {"submitted": name}})
     elif _is_blank(answer):
         print("Not attempted, or not finished.")
@@ -62,12 +61,10 @@ def begin(seed: int) -> None:
     shell.ask_exit = lambda: None  # exit() would stop the kernel a few cells later.
 
 
-def forget_left_over(name: str, variable: str) -> None:
+def forget(variable: str) -> None:
     """Most questions call their answer `answer`. One with none must not inherit another's."""
     shell: Any = get_ipython()
-    question, answer = _GRADING.last
-    if question != name and shell.user_ns.get(variable) is answer:
-        shell.user_ns.pop(variable, None)
+    shell.user_ns.pop(variable, None)
 
 
 def send_answer(name: str) -> None:
@@ -86,7 +83,7 @@ def send_call(name: str, request: bytes) -> None:
 
 
 def _send(reply: dict[str, Any]) -> None:
-    display({"text/plain": ""}, raw=True, metadata={"lessons": {"reply": reply}})
+    display({"text/plain": ""}, raw=True, metadata={"lessons": {"reply": json.dumps(reply)}})
 
 
 def _is_blank(answer: Any) -> bool:

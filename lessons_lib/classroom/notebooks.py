@@ -1,14 +1,14 @@
 """Reading what a student handed in, and putting the questions and checks back into it."""
 
 import json
-import re
 from copy import deepcopy
 from typing import NamedTuple
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.utils import is_grade, is_locked, is_solution
 
-CHECK_CALL = re.compile(r'^(check|submit)_answer\("(?P<name>\w+)", (?P<variable>\w+)\)$', re.M)
+from .assignment import CHECK_CALL
 
 
 class Cell(NamedTuple):
@@ -53,7 +53,7 @@ def places_in(released: NotebookNode, cells: list[Cell]) -> list[int | None]:
     by_name, by_text = {}, {}
     for place, cell in enumerate(released.cells):
         by_name[cell.metadata.get("nbgrader", {}).get("grade_id", cell.get("id"))] = place
-        if not is_answer(cell):
+        if not is_solution(cell):
             by_text[cell.source.strip()] = place
     return [by_name.get(cell.name, by_text.get(cell.source.strip())) for cell in cells]
 
@@ -64,7 +64,7 @@ def work_in(released: NotebookNode, cells: list[Cell]) -> set[str]:
     return {
         cell.source.strip()
         for cell, place in zip(cells, places_in(released, cells))
-        if cell.is_code or place is None or is_answer(released.cells[place])
+        if cell.is_code or place is None or is_solution(released.cells[place])
     } - given
 
 
@@ -81,6 +81,7 @@ def merge_answers(released: NotebookNode, cells: list[Cell]) -> NotebookNode:
     """
     notebook = deepcopy(released)
     fixed, places = notebook.cells, places_in(released, cells)
+    _note_questions(fixed)
     # A copied or split cell is several cells of one name. The last stands for the released one.
     stands_at = {
         place: index
@@ -92,12 +93,12 @@ def merge_answers(released: NotebookNode, cells: list[Cell]) -> NotebookNode:
     order = [-1]
     for index, (cell, place) in enumerate(zip(cells, places)):
         own = (new_code_cell if cell.is_code else new_markdown_cell)(cell.source)
+        own.metadata["question"] = "" if place is None else fixed[place].metadata["question"]
         if place is None or stands_at.get(place) != index:
             blocks[order[-1]].append(own)
             continue
         original = fixed[place]
-        role = original.metadata.get("nbgrader", {})
-        if is_answer(original) or not (role.get("locked") or role.get("grade")):
+        if not is_locked(original):
             original.source = cell.source
         elif cell.is_code and cell.source.strip() != original.source.strip():
             blocks[order[-1]].append(own)
@@ -108,13 +109,12 @@ def merge_answers(released: NotebookNode, cells: list[Cell]) -> NotebookNode:
     for place, original in enumerate(fixed):
         if place in stands_at:
             continue
-        if is_answer(original):
+        if is_solution(original):
             original.source = original.source if original.cell_type == "markdown" else ""
-        elif is_plain_check(original.source):
-            original.metadata["deleted_question"] = not {place - 1, place - 2} & stands_at.keys()
         blocks[place] = [original]
         is_setup = original.cell_type == "code" and "nbgrader" not in original.metadata
-        if is_setup:  # such as the imports, which the student's own cells may need
+        is_replaced = place + 1 not in stands_at and place + 2 in stands_at  # only a check is left
+        if is_setup or is_replaced and original.cell_type == "markdown":  # Own cells stay below it.
             blocks[place] += blocks[place - 1][1:]
             del blocks[place - 1][1:]
         order.insert(order.index(place - 1) + 1, place)
@@ -122,12 +122,16 @@ def merge_answers(released: NotebookNode, cells: list[Cell]) -> NotebookNode:
     return notebook
 
 
+def _note_questions(released: list[NotebookNode]) -> None:
+    """A question's cells are its check, and those between it and the check before."""
+    question = ""
+    for cell in reversed(released):
+        call = CHECK_CALL.search(cell.source) if is_grade(cell) else None
+        question = call["name"] if call else question
+        cell.metadata["question"] = "" if is_grade(cell) and not call else question
+
+
 def is_plain_check(source: str) -> bool:
     """Whether a cell holds one check and nothing else, as `lessons assign` writes it."""
     lines = [line for line in source.splitlines() if line and not line.startswith(("from ", "#"))]
     return len(lines) == 1 and bool(CHECK_CALL.match(lines[0]))
-
-
-def is_answer(cell: NotebookNode) -> bool:
-    """Whether a released cell is for the student to write in."""
-    return cell.metadata.get("nbgrader", {}).get("solution", False)

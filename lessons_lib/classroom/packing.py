@@ -14,14 +14,10 @@ def pack(value: Any) -> list[Any]:
     >>> unpack(pack({(1, 2): [float("inf"), {3}, None, True, ...]}))
     {(1, 2): [inf, {3}, None, True, Ellipsis]}
     """
-    if value is None or isinstance(value, bool | str):
+    if value is None or isinstance(value, int | float | str):
         return ["same", value]
     if value is ...:
         return ["blank", None]
-    if isinstance(value, int):
-        return ["int", hex(value)]
-    if isinstance(value, float):
-        return ["float", value.hex()]
     if isinstance(value, dict):
         return ["dict", [[pack(plain(key)), pack(item)] for key, item in value.items()]]
     if isinstance(value, set):
@@ -34,14 +30,10 @@ def pack(value: Any) -> list[Any]:
 def unpack(packed: list[Any]) -> Any:
     """The value that was packed."""
     match packed:
-        case ["same", None | bool() | str() as value]:
+        case ["same", None | int() | float() | str() as value]:
             return value
         case ["blank", _]:
             return ...
-        case ["int", text]:
-            return int(text, 16)
-        case ["float", text]:
-            return float.fromhex(text)
         case ["dict", pairs]:
             return {_hashable(unpack(key)): unpack(item) for key, item in pairs}
         case ["set", items]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from nbgrader.utils import is_grade, is_solution
 
 from ..files import write_whole
 from .course import Course, digest
@@ -52,8 +53,7 @@ class Student:
 def count_shared_cells(released: NotebookNode, content: bytes) -> int:
     """How many of an assignment's graded cells a file holds."""
     places = set(places_in(released, read_cells(content) or [])) - {None}
-    roles = [released.cells[place].metadata.get("nbgrader", {}) for place in places]
-    return sum(bool(role.get("grade") or role.get("solution")) for role in roles)
+    return sum(is_grade(released.cells[i]) or is_solution(released.cells[i]) for i in places)
 
 
 class Register:

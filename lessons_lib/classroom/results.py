@@ -108,7 +108,7 @@ def _one_student(
 
 
 def _graded_cells(register: Register, student: Student) -> list[NotebookNode]:
-    """The cells as they ran. A notebook that the first edition graded is made inert here."""
+    """The cells as they ran. What an earlier edition graded is brought up to date here."""
     path = register.course.of_student("autograded", student.folder, register.assignment)
     if not path.exists():
         return []

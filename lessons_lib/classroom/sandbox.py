@@ -53,7 +53,8 @@ class Sandbox(Configurable):
 
     def command(self, program: list[str], *mounts: str) -> list[str]:
         """`program` with no network, seeing only Python, the system's programs and `mounts`."""
-        words = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
+        words = ["/usr/bin/env", "-i"]  # bubblewrap's own environment can be read from inside.
+        words += [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
         words += ["--disable-userns", "--cap-drop", "ALL", "--die-with-parent", "--new-session"]
         words += ["--proc", "/proc", "--dev", "/dev", "--clearenv"]
         for name, value in _environment().items():
@@ -143,11 +144,9 @@ class _Kernel(AsyncKernelManager):
         program += extra_arguments or []
         return self.sandbox.command(program, *self.mounts) if self.sandbox.isolate else program
 
-    async def _async_launch_kernel(self, kernel_cmd: list[str], **options: Any) -> None:
-        if self.sandbox.isolate:  # bubblewrap's own environment can be read from inside.
-            options["env"] = {}
+    def start_kernel(self, **options: Any) -> Any:
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        await super()._async_launch_kernel(kernel_cmd, **options | quiet)
+        return super().start_kernel(**options | quiet)
 
 
 def _import_paths() -> list[str]:
@@ -169,7 +168,7 @@ def _environment() -> dict[str, str]:
 @cache
 def _try(*command: str) -> str:
     """Why the command fails, if it does."""
-    result = subprocess.run(command, env={}, capture_output=True, text=True, errors="replace")
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     last_line = result.stderr.strip().rpartition("\n")[2].rstrip(".")
     return f"bubblewrap failed with {last_line!r}" if result.returncode else ""
 

@@ -1,5 +1,6 @@
 """Two steps in nbgrader's grading of a notebook: restoring the questions, and running it."""
 
+import json
 import time
 from collections import defaultdict
 from copy import deepcopy
@@ -11,13 +12,14 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
-from nbgrader.utils import is_grade
+from nbgrader.utils import is_grade, is_solution
 
 from ..exercises.functions import Bug
 from ..exercises.verdict import Verdict
+from .assignment import CHECK_CALL
 from .course import Course
 from .inert import error_output, make_inert
-from .notebooks import CHECK_CALL, is_answer, is_plain_check, merge_answers, read_cells
+from .notebooks import is_plain_check, merge_answers, read_cells
 from .own_exercises import judge
 from .sandbox import Sandbox
 
@@ -56,13 +58,15 @@ class RunIsolated(Execute):
         self._seed, self._own = course.seed(assignment), course.own_exercises()
         self._deadline = time.monotonic() + sandbox.seconds
         self._left_out: dict[int, str] = {}
+        checks = (CHECK_CALL.finditer(cell.source) for cell in nb.cells if is_grade(cell))
+        self._variables = {call["name"]: call["variable"] for calls in checks for call in calls}
         beside = course.release(assignment).parent.iterdir()  # Students were given these too.
         files = [path for path in beside if path.suffix != ".ipynb"]
         while True:
-            run, self._running, self._has_failed = deepcopy(nb), -1, False
+            run, self._running, self._question = deepcopy(nb), -1, ""
             self._verdicts: dict[str, list[NotebookNode]] = defaultdict(list)
             self._submitted: list[str] = []
-            self._answer = ""  # the source of the last answer cell, which `_has_failed` is about
+            self._answer = ""  # the source of the last answer cell
             try:
                 with sandbox.kernel(files) as self._kernel:
                     super().preprocess(run, resources)
@@ -97,18 +101,22 @@ class RunIsolated(Execute):
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Step:
         if index == 0 and (errors := _errors(self._call("begin", self._seed))):
             raise RuntimeError(f"The kernel cannot run the checker: {errors[0].evalue}")
+        if (question := cell.metadata.get("question")) and question != self._question:
+            self._question, variable = question, self._variables.get(question)
+            if [*self._variables.values()].count(variable) > 1:
+                self._call("forget", variable)
         if cell.cell_type != "code":
             return cell, resources
         if index in self._left_out:
             cell.outputs = [error_output("LeftOut", self._left_out[index])]
         elif cell.source.strip():
             self._running = index
-            if is_grade(cell) and not is_answer(cell):
+            if is_grade(cell) and not is_solution(cell):
                 self._run_check(cell, index)
             else:
                 self._run(cell, index)
-        if is_answer(cell):
-            self._has_failed, self._answer = bool(_errors(cell.outputs)), cell.source.strip()
+        if is_solution(cell):
+            self._answer = cell.source.strip()
         return cell, resources
 
     def _run(self, cell: NotebookNode, index: int) -> list[str]:
@@ -121,7 +129,7 @@ class RunIsolated(Execute):
             match output.get("metadata", {}).get("lessons"):
                 case {"submitted": str(name)}:
                     self._submitted.append(name)
-                case {"name": str(name), "passed": bool()} if name not in self._own:
+                case {"name": str(name), "status": str()} if name not in self._own:
                     self._verdicts[name].append(output)
                 case _:
                     continue
@@ -131,10 +139,8 @@ class RunIsolated(Execute):
 
     def _run_check(self, cell: NotebookNode, index: int) -> None:
         """Give a graded cell the outputs from which nbgrader reads its points."""
-        calls, is_plain = list(CHECK_CALL.finditer(cell.source)), is_plain_check(cell.source)
-        names = [call["name"] for call in calls]
-        if is_plain and (self._has_failed or cell.metadata.get("deleted_question")):
-            self._call("forget_left_over", names[0], calls[0]["variable"])
+        names = [call["name"] for call in CHECK_CALL.finditer(cell.source)]
+        is_plain = is_plain_check(cell.source)
         if not (is_plain and cell.metadata.get("edited") and names[0] in self._submitted):
             names += self._run(cell, index)
         if not names:  # a test that the instructor wrote for nbgrader
@@ -153,7 +159,7 @@ class RunIsolated(Execute):
             if not (verdicts := self._verdicts[name]):
                 cell.outputs += errors or [error_output("NoVerdict", "The check did not run.")]
                 return
-            passed = [each for each in verdicts if each.metadata.lessons.passed]
+            passed = [each for each in verdicts if each.metadata.lessons.status == "passed"]
             cell.outputs.append(verdict := (passed or verdicts)[-1])
             if not passed:
                 cell.outputs.append(error_output("NoMarks", "No points."))
@@ -176,13 +182,13 @@ class RunIsolated(Execute):
             cell.metadata["notes"] = [f"Grade {name} by hand: its check raised {error!r:.200}."]
         if isinstance(self._own[name], Bug) and self._answer == self._own[name].stub:
             verdict = verdict if verdict.passed else Verdict("not attempted")
-        facts = {"passed": verdict.passed, "picture": verdict.picture}
+        facts = vars(verdict) | {"mistakes": list(verdict.mistakes)}
         return new_output(
             "display_data", {"text/plain": verdict.message}, metadata={"lessons": facts}
         )
 
     def _ask(self, function: str, *arguments: Any) -> dict[str, Any]:
-        return self._call(function, *arguments)[-1]["metadata"]["lessons"]["reply"]
+        return json.loads(self._call(function, *arguments)[-1].metadata.lessons.reply)
 
     def _call(self, function: str, *arguments: Any) -> list[NotebookNode]:
         """Call a function of marking.py in the kernel, from a cell that is not kept."""

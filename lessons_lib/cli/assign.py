@@ -17,15 +17,15 @@ def command(course_dir: Path, chapters: str | None, exercises: str | None, name:
 
     Run it again to add another assignment, or after you have edited one under source/.
     """
-    from ..classroom.assignment import parse_chapters
     from ..classroom.course import Course
+    from ..exercises.catalogue import read_chapters
 
     names = (exercises or "").replace(",", " ").split()
     if chapters is None and not names:
         raise InputError("Say what to set, with --chapters, --exercises or both.")
     course = Course(course_dir)
     try:
-        name = course.assign([] if chapters is None else parse_chapters(chapters), names, name)
+        name = course.assign([] if chapters is None else read_chapters(chapters), names, name)
     except OSError as error:
         raise InputError(f"Cannot write the course to {course_dir}: {error}") from error
     for message in course.messages:

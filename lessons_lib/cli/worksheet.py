@@ -35,7 +35,7 @@ def command(
     Each student gets a different street to evaluate by hand or, with --chapters, the same
     questions with different numbers.
     """
-    from ..classroom.worksheets import write_worksheets
+    from ..classroom.paper.worksheets import write_worksheets
 
     if questions and chapters is None:
         raise InputError("--questions needs --chapters, such as --chapters 1-6.")

@@ -3,7 +3,7 @@
 import re
 
 import lessons_lib as ll
-from lessons_lib.classroom.worksheets import write_worksheets
+from lessons_lib.classroom.paper.worksheets import write_worksheets
 
 
 def test_a_question_is_answered_with_the_keyboard(notebook):

@@ -116,8 +116,8 @@ def rearranged(release):
         pair[0].source, pair[0].id, pair[1].id = "answer = 0", f"draft-{name}", f"again-{name}"
         place = place or len(notebook.cells)
         notebook.cells[place:place] = pair
-    # A check does not take the answer away from the cells after it.
-    cell_named(notebook, "answer-small_box_shift").source = "answer = answer['union'] and 'c'"
+    insert_before(notebook, "prompt-small_box_shift", "choice = answer['union'] and 'c'")
+    cell_named(notebook, "answer-small_box_shift").source = "answer = choice"
     return notebook
 
 

@@ -5,13 +5,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..exercises.catalogue import all_generators, exercise, mixed_topics, read_chapters
-from ..exercises.draw import Draw
-from ..exercises.practising.form import label, where_taught
-from ..exercises.variants import Variant, written
-from ..files import write_beside, write_whole
-from .pages import render
+from ...errors import InputError
+from ...exercises.catalogue import all_generators, exercise, mixed_topics, read_chapters
+from ...exercises.draw import Draw
+from ...exercises.practising.form import label, where_taught
+from ...exercises.variants import Variant, written
+from ...files import write_beside, write_whole
+from ..pages import render
 from .street_sheet import street_sheet
 
 STREET = "mean_average_precision"  # the generator whose question fills a page of its own

@@ -1,8 +1,8 @@
 """The axes on which a student draws a curve. Nothing in them depends on colour."""
 
-from ..drawing.shapes import Shape, ellipse, line, rectangle, text
-from ..drawing.svg import to_svg
-from ..metrics.curves import Curve
+from ...drawing.shapes import Shape, ellipse, line, rectangle, text
+from ...drawing.svg import to_svg
+from ...metrics.curves import Curve
 
 
 def curve_picture(curve: Curve | None, objects: int) -> str:

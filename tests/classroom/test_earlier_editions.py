@@ -1,14 +1,15 @@
-"""A course that the first edition set and graded, with a manual grade and a comment.
+"""Courses that earlier editions set and graded, the first with a manual grade and a comment.
 
-The archive holds its folder and download as they were, but for a path taken out of tracebacks.
+Each archive holds a folder and download as they were, but for the paths taken out.
 """
 
+import re
 import shutil
 from pathlib import Path
 
 import nbformat
 
-from tests.support.courses import lessons, read_grades
+from tests.support.courses import answered, lessons, read_grades
 from tests.support.learners import hand_in, solved
 
 
@@ -33,3 +34,20 @@ def test_it_keeps_its_grades_and_takes_a_late_hand_in(tmp_path):
     lessons("grade", course, download)
     row = read_grades(course)["wrong"]
     assert (row["total"], row["on time"], row["small_box_shift"]) == ("10.5", "8.5", "0.5")
+
+
+def test_the_second_editions_verdicts_are_counted_together_with_new_ones(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("second_edition_course.zip"), tmp_path)
+    course, download = tmp_path / "course", tmp_path / "download"
+    before = read_grades(course, "quiz")
+    assert [row["total"] for row in before.values()] == ["5", "0", "0"]
+    assert "Grading" not in lessons("grade", course, download)
+    assert read_grades(course, "quiz") == before
+
+    same_mistake = answered(course / "release/quiz/quiz.ipynb", street_recall="answer = 0.65")
+    hand_in(download / "studentc_13_901_quiz.ipynb", same_mistake)
+    lessons("grade", course, download)
+    page = " ".join(re.sub("<.*?>", " ", (course / "marks/quiz.html").read_text("utf-8")).split())
+    assert "2 students You divided by the detections. That is precision. studentb, studentc" in page
+    assert "1 student These boxes do not touch" in page
+    assert "1 of 3 got it right, and 2 did not try" in page

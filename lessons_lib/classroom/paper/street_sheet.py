@@ -3,11 +3,11 @@
 from fractions import Fraction
 from typing import Any
 
-from ..exercises.street_picture import NAMES, street_picture
-from ..metrics.boxes import box_area, box_intersection, box_iou, box_union
-from ..metrics.data import Detections, Truth
-from ..metrics.matches import Matches, match
-from .paper_pictures import curve_picture
+from ...exercises.street_picture import NAMES, street_picture
+from ...metrics.boxes import box_area, box_intersection, box_iou, box_union
+from ...metrics.data import Detections, Truth
+from ...metrics.matches import Matches, match
+from .pictures import curve_picture
 
 IOU_THRESHOLD = 0.5
 

@@ -1,0 +1,1 @@
+"""Worksheets and exams to print, with their keys."""

@@ -46,16 +46,12 @@ def progress() -> Table:
     for chapter, group in groupby(exercises, key=lambda each: each.chapter):
         done = [each.name in solved for each in group]
         marks = " ".join("●" if each else "○" for each in done)
-        rows.append((_notebook(chapter), f"{sum(done)} of {len(done)}", marks))
+        rows.append((NOTEBOOKS[chapter], f"{sum(done)} of {len(done)}", marks))
     left = [each for each in exercises if each.name not in solved]
     if left:
-        where = f"{_notebook(left[0].chapter)}.ipynb"
+        where = f"{NOTEBOOKS[left[0].chapter]}.ipynb"
         notes.insert(0, f"Next: exercise {left[0].number}, {left[0].title}, in {where}.")
     else:
         notes.insert(0, "You have solved every exercise.")
     title = f"Exercises solved: {len(exercises) - len(left)} of {len(exercises)}"
     return Table(title, ("Chapter", "Solved", "Each exercise (● solved)"), rows, notes=notes)
-
-
-def _notebook(chapter: int) -> str:
-    return NOTEBOOKS[chapter] if chapter < len(NOTEBOOKS) else f"{chapter:02}"

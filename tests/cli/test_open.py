@@ -11,7 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from lessons_lib.cli import main
-from lessons_lib.workbook import MANIFEST, book_folder, copy_book
+from lessons_lib.workbook import MANIFEST, copy_book
+from lessons_lib.workbook.folder import book_folder
 from tests.support.learners import contents
 
 START = "chapters/00_start.ipynb"
@@ -90,7 +91,7 @@ def test_a_wheel_carries_the_book_and_the_templates(tmp_path):
         env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=env)
 
-    where = "from lessons_lib.workbook import book_folder as b; print(b().parts[-3:])"
+    where = "from lessons_lib.workbook.folder import book_folder as b; print(b().parts[-3:])"
     assert python("-c", where).strip() == b"('site', 'lessons_lib', 'book')"
     for name in ["cli/labconfig/page_config.json", "workbook/first_edition.json"]:
         assert (tmp_path / "site/lessons_lib" / name).is_file()

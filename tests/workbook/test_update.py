@@ -15,8 +15,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 import lessons_lib as ll
 from lessons_lib.errors import InputError
-from lessons_lib.workbook import EARLIER, MANIFEST, Changes, copy_book
+from lessons_lib.workbook import MANIFEST, Changes, copy_book
 from lessons_lib.workbook.chapter import digest
+from lessons_lib.workbook.update import EARLIER
 from tests.support.learners import contents
 
 FIRST = json.loads(Path(__file__).with_name("first_edition.json").read_bytes())

@@ -57,8 +57,6 @@ def _traps(node: Any, parent: Any) -> Iterator[tuple[str, str]]:
         case ast.Call(func=ast.Attribute(attr="zeros" | "full" | "zeros_like" | "array" | "copy")):
             cause = "This array holds whole numbers, so a fraction stored in it is rounded down."
             yield cause, f"{unparse(node)}.astype(float)"
-            cause = "This array holds numbers, and is used as if it held True and False."
-            yield cause, f"{unparse(node)}.astype(bool)"
         case ast.Call(func=ast.Attribute(attr="max" | "min" as name), args=[a, b]):
             cause = "The second argument of `np.max` or `np.min` is an axis, not a second value."
             yield cause, f"_np.{name}imum({unparse(a)}, {unparse(b)})"
@@ -127,18 +125,6 @@ def _formulas(node: Any, code: Definition) -> Iterator[tuple[str, str]]:
         if isinstance(first := left.left, ast.BinOp):  # a / b + c - d is a / (b + c - d)
             rest = ast.BinOp(ast.BinOp(first.right, left.op, left.right), op, right)
             yield _BRACKETS, unparse(ast.BinOp(first.left, first.op, rest))
-        if isinstance(middle := left.right, ast.BinOp):  # a - b * c - d is (a - b) * (c - d)
-            sides = ast.BinOp(left.left, left.op, middle.left), ast.BinOp(middle.right, op, right)
-            yield _BRACKETS, unparse(ast.BinOp(sides[0], middle.op, sides[1]))
-    if isinstance(right, ast.BinOp) and isinstance(right.left, ast.BinOp):
-        factor: Any = right  # a + b * c / d is (a + b) * c / d
-        rest_of_it: list[Any] = []
-        while isinstance(factor, ast.BinOp) and isinstance(factor.op, ast.Mult | ast.Div):
-            factor, rest_of_it = factor.left, [(factor.op, factor.right), *rest_of_it]
-        whole = ast.BinOp(left, op, factor)
-        for sign, operand in rest_of_it:
-            whole = ast.BinOp(whole, sign, operand)
-        yield _BRACKETS, unparse(whole)
     if isinstance(right, ast.BinOp):
         yield _BRACKETS, unparse(ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right))
 

@@ -56,12 +56,6 @@ def lost_results(code: Definition) -> Iterator[Repair]:
                     cause = "Each turn of your loop replaces a value that it should add to."
                     source = f"{unparse(target)} += {unparse(value)}"
                     yield code.replace(node, source, cause)
-                    cause = "Each turn of your loop replaces a value, even with a lower one."
-                    source = f"{unparse(target)} = max({unparse(target)}, {unparse(value)})"
-                    yield code.replace(node, source, cause)
-            case ast.AugAssign(target=target, value=value):
-                cause = "You add to a value that should be replaced."
-                yield code.replace(node, f"{unparse(target)} = {unparse(value)}", cause)
             case ast.Expr(value=ast.Compare(left=target, ops=[ast.Eq()], comparators=[value])):
                 if isinstance(target, ast.Name | ast.Subscript):
                     source = f"{unparse(target)} = {unparse(value)}"

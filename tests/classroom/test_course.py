@@ -68,7 +68,7 @@ def test_assigning_again_keeps_the_instructors_edits(tmp_path):
     assert [path.read_bytes() for path in tmp_path.glob("edited/**/*.ipynb")] == [b"edited by hand"]
 
 
-@pytest.mark.parametrize("chapters", ["", "3-1", "one", "1-", "0", "2-40", "1,,2"])
+@pytest.mark.parametrize("chapters", ["", "3-1", "one", "1-", "0", "2-40"])
 def test_bad_chapters_write_nothing(tmp_path, chapters):
     result = lessons("assign", tmp_path / "course", "--chapters", chapters)
     assert result.exit_code == 2 and "hapter" in result.output

@@ -32,6 +32,10 @@ AS_CODE = {
     "read_the_matrix": 'answer = {"tp": 1, "fp": 2}',
     "iou": "def iou(a, b):\n    return 0.5",
 }
+IOU = """def iou(a, b):
+    shared = overlap(a[0], a[2], b[0], b[2]) * overlap(a[1], a[3], b[1], b[3])
+    union = area(a) + area(b) - shared
+    return shared / union if union else 0"""
 RUNNING = ".web-output[aria-busy=false]"
 
 
@@ -95,7 +99,7 @@ def chapter_2(_chapter_2):
 def test_numbers_go_in_fields_and_a_choice_is_a_radio_button(chapter_2):
     cell = chapter_2.exercise("iou_by_hand")
     status, words = cell.fill("12", "", "")
-    assert status == "failed" and "Fill in union and iou too." in words
+    assert status == "failed" and "Fill in these too: union, iou." in words
     assert "Type one number for iou" in cell.fill("12", "60", '<b>"x\\')[1]
     assert cell.fill("12", "36 + 36 - 12", "1/5")[0] == "passed"
 
@@ -117,7 +121,7 @@ def test_a_dragged_box_fills_the_fields_and_the_fields_move_the_box(chapter_2):
     assert board.sentence == python.at(person=[0, 0, 10, 20], box=[2, 4, 8, 16]).sentence
 
 
-def test_a_cell_runs_after_those_that_it_needs(chapter_2):
+def test_a_cell_runs_after_those_above(chapter_2):
     cells = chapter_2.page.locator(".cell.tag_live")
     above, cell = (cells.filter(has_text=text).first for text in ("def area(", "union = area(a)"))
     stored = cell.locator(".cell_output").inner_text().strip()
@@ -137,13 +141,35 @@ def test_a_cell_runs_after_those_that_it_needs(chapter_2):
     assert run() == stored
 
 
-def test_a_solved_answer_can_use_the_chapter_and_is_never_lost(chapter_2):
-    source = """def iou(a, b):
-    shared = overlap(a[0], a[2], b[0], b[2]) * overlap(a[1], a[3], b[1], b[3])
-    union = area(a) + area(b) - shared
-    return shared / union if union else 0"""
+def test_a_right_answer_is_not_blamed_for_an_edited_cell(chapter_2):
+    above = chapter_2.cell(chapter_2.page.locator(".tag_live").filter(has_text="def area(").first)
+    if not above.editor.count():
+        above.press("Edit and run")
+    above.type("def area(box):\n    return 50")
     cell = chapter_2.exercise("iou")
-    assert cell.check(source)[0] == "passed"
+    status, words = cell.check(IOU)
+    assert status == "failed" and "right with the book's own" in words and "def area(box):" in words
+    assert "Likely cause" not in words
+    assert "cell that you have edited" in cell.check(IOU.replace("- shared", ""))[1]
+    assert "edited" not in cell.check("def iou(a, b):\n    return 0.5")[1]
+    above.press("Reset")
+
+
+def test_every_unedited_cell_prints_its_stored_output(chapter_6):
+    """This chapter sets NumPy's print options in one cell, for all that follow."""
+    cells = chapter_6.page.locator(".cell.tag_live:has(.cell_output .stream)").all()
+    assert len(cells) >= 10
+    for cell in [*cells, cells[1]]:
+        stored = cell.locator(".cell_output pre").text_content().strip()
+        if not chapter_6.cell(cell).editor.count():
+            chapter_6.cell(cell).press("Edit and run")
+        chapter_6.cell(cell).press("Run")
+        assert cell.locator(RUNNING).text_content().strip() == stored
+
+
+def test_a_solved_answer_can_use_the_chapter_and_is_never_lost(chapter_2):
+    cell = chapter_2.exercise("iou")
+    assert cell.check(IOU)[0] == "passed"
     expect(cell.mark).to_have_text("✓ Solved")
     for wrong in ("x = 1", "x = 2"):
         cell.type(wrong)
@@ -153,7 +179,7 @@ def test_a_solved_answer_can_use_the_chapter_and_is_never_lost(chapter_2):
     chapter_2.open("chapters/02_box_iou.html")
     expect(cell.mark).to_be_empty()
     cell.press("Restore my solved answer")
-    assert cell.source == source
+    assert cell.source == IOU
     expect(cell.mark).to_have_text("✓ Solved")
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import lessons_lib as ll
@@ -27,27 +28,45 @@ def as_typed(value, kind):
 def test_each_solution_passes_when_typed_into_its_fields(name):
     each = ll.exercise(name)
     typed = as_typed(plain(each._run(each.code)), fields_of(each))
-    verdict = json.loads(bridge.check(name, f"answer = {json.dumps(typed)}", "[]"))
+    verdict = json.loads(bridge.check(name, f"answer = {json.dumps(typed)}", "[]", "{}"))
     assert verdict["status"] == "passed", verdict
+
+
+def run(source, *above, live=True):
+    cells = [[each, each if live else None] for each in above]
+    reply = json.loads(bridge.run_cell(source, json.dumps(cells)))
+    return reply.get("error") or reply.get("text")
 
 
 @pytest.mark.parametrize(
     "above, source, shown",
     [
-        (["x = 1\nimport no_such_package", "while True: pass"], "x", "1"),
-        (["x = 1 / 0", "x = 2"], "x", "2"),
-        (["x = [1]", "x.append(2)", "x[0] += 4"], "x", "[5, 2]"),
-        (["x = 0", "for i in range(3):\n    x += i"], "x = x + 1\nx", "4"),
-        (["def f():\n    return k", "k = 1", "k = 2"], "f()", "2"),
-        (["k = 3", "def f(k=k):\n    return k"], "f()", "3"),
-        (["x = np.zeros(1, int)", "np.add.at(x, 0, 7)"], "x.tolist()", "[7]"),
-        (["x = 1", "if False:\n    x = 2"], "[x for _ in 'a']", "[1]"),
-        (["def f(:"], "def g():\n    return f()\ndef f():\n    return 5\ng()", "5"),
+        (["x = [1]", "y = x", "x.append(2)"], "x.append(3)\ny", "[1, 2, 3]"),
+        (["def f():\n    return k", "k = 1"], "k += 1\nf()", "2"),
+        (["np.set_printoptions(precision=2)"], "np.array([1 / 3])", "array([0.33])"),
+        (["x = 1"], "np.array([1 / 3])", "array([0.33333333])"),
+        (
+            ["dice = np.random.default_rng(0)", "first = dice.random()"],
+            "dice.random()",
+            repr(float(np.random.default_rng(0).random(2)[1])),
+        ),
     ],
 )
-def test_a_cell_runs_just_what_it_needs(above, source, shown):
-    reply = bridge.run_cell(source, json.dumps([[None, each] for each in above]))
-    assert json.loads(reply) == {"text": shown, "printed": ""}
+def test_a_cell_shows_what_it_would_after_those_above_however_often_it_runs(above, source, shown):
+    assert [run(source, *above) for _ in range(3)] == [shown] * 3
+
+
+def test_the_cells_above_run_again_only_when_one_is_edited():
+    clock = "import time\nstarted = time.perf_counter_ns()"
+    first = run("started", clock)
+    assert run("started", clock) == run("started", clock, "x = 1") == first
+    assert run("started", clock, "x = 2") != first
+
+
+def test_an_error_above_is_reported_but_a_plot_is_passed_over():
+    above = "import no_such_plots\nx = 1"
+    assert run("x", above, live=False) == "1"
+    assert 'begins "import no_such_plots"' in run("x", above)
 
 
 def test_a_new_python_takes_a_sitting_up_where_it_was():
@@ -59,7 +78,7 @@ def test_a_new_python_takes_a_sitting_up_where_it_was():
 
 
 def test_a_term_belongs_to_the_section_that_has_it_in_bold():
-    sections = {"a": "## One\nAP comes later.", "b": "## Two\nThat is **AP**.", "c": "## Summary"}
+    sections = {"a": "## One\nAP comes later.", "b": "## Two\nThat is **AP**.", "c": "", "d": ""}
     assert section_of("average precision (AP)", sections) == "b"
     assert section_of("AP curve", sections) == "b"
-    assert section_of("envelope", {"s": "## Summary\n| envelope |", **sections}) == "s"
+    assert section_of("envelope", sections) == "c"

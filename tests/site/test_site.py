@@ -10,7 +10,7 @@ import nbformat
 from playwright.sync_api import expect
 
 import lessons_lib as ll
-from docs.site.bridge.running import Run
+from docs.site import bridge
 from tests.support.web_edition import ROOT
 from tests.support.widget_states import extremes
 
@@ -138,7 +138,7 @@ def test_every_live_widget_agrees_with_python(site, chapter_6):
     cells = [cell for path in NOTEBOOKS for cell in nbformat.read(path, as_version=4).cells]
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     in_the_book = set(re.findall(r"ll\.widgets\.(\w+)\(", code))
-    widgets = {call: Run("widget", call, {}).go() for call in calls}
+    widgets = {call: bridge.widget(call) for call in calls}
     assert {widget.name for widget in widgets.values()} >= in_the_book - ONLY_PICTURES
     for call, widget in widgets.items():
         for state in [widget.state, *list(extremes(widget))[-2:]]:
@@ -158,7 +158,7 @@ def test_other_widgets_are_pictures_that_say_how_to_run_them(new_reader):
 
 def test_every_solution_passes(chapter_6):
     verdicts = {
-        each.name: json.loads(chapter_6.python("check", each.name, each.code, "[]"))
+        each.name: json.loads(chapter_6.python("check", each.name, each.code, "[]", "{}"))
         for each in ll.all_exercises()
     }
     assert {name: v["html"] for name, v in verdicts.items() if v["status"] != "passed"} == {}

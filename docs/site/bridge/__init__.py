@@ -1,115 +1,109 @@
 """What a page can ask of Python. It runs in `worker.js`; text goes in, and text comes out.
 
-`above` is always a JSON list of the `[exercise, source]` above on the page. A cell has no exercise.
+`cells` is always a JSON list of the `[source, original]` of the cells above on the page.
 """
 
 import json
-import re
 import sys
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import lessons_lib as ll
 from lessons_lib.exercises import functions, guard
-from lessons_lib.exercises.base import Exercise
-from lessons_lib.exercises.verdict import Verdict
 from lessons_lib.widgets.widget import Widget
 
-from . import fields
-from .running import Run
+from .answers import judge, own_error, stopped
+from .running import Cell, Page, Printed
 from .sittings import practise
 
-__all__ = ["check", "first_view", "load_exercises", "practise", "run_cell", "step"]
+__all__ = ["check", "first_view", "practise", "prepare", "run_cell", "step"]
 
 if sys.platform == "emscripten":  # Python is slower in a browser, and slower still on a phone
     guard.MAX_BUSY_SECONDS *= 4
     functions.MAX_CHECK_SECONDS *= 2
 
-# What the checker tells a notebook's reader to do, and what a page has in its place.
-WORDING = {r"`ll\.exercise\(.*?\)\.solution\(\)`": "The Solution button", r": replace each .*": "."}
+_AS_IT_IS, _UNEDITED = Page(), Page()
 
 
 def first_view(call: str) -> str:
     """The first view of the widget that some source makes."""
-    return _widget(call).first_view()
+    return widget(call).first_view()
 
 
 def step(call: str, request: str) -> str:
     """That widget's answer to a request from its JavaScript."""
-    return _widget(call).step(request)
-
-
-def load_exercises() -> str:
-    """Do the slow imports now, so that they do not count towards a check's time limit."""
-    return str(len(ll.all_exercises()))
-
-
-def run_cell(source: str, above: str) -> str:
-    """What a cell `printed`, and its value as `text` and perhaps `html`, or else its `error`."""
-    run, shown = Run("this cell", source, _files(above)), {}
-    try:
-        if (last := run.go()) is not None:
-            shown["text"] = repr(last)
-            if type(last).__module__.startswith("lessons_lib") and hasattr(last, "_repr_html_"):
-                shown["html"] = last._repr_html_()
-    except BaseException as error:
-        verdict = run.explain(error)
-        words = [verdict.summary.replace("`", '"'), verdict.evidence, verdict.note]
-        shown = {"error": "\n".join(filter(None, words))}
-    return json.dumps(shown | {"printed": run.printed.getvalue()})
-
-
-def check(name: str, source: str, above: str) -> str:
-    """Judge an answer. Returns its `status`, the verdict's `html`, and what it `printed`."""
-    exercise = ll.exercise(name)
-    run = Run(_file(name), source, _files(above))
-    verdict = _judge(exercise, run)
-    if verdict.status == "failed" and exercise.variable in run.names:
-        verdict = replace(verdict, note=_unsolved(run, [n for n, _ in json.loads(above) if n]))
-    for jupyter, web in WORDING.items():
-        verdict = replace(verdict, summary=re.sub(jupyter, web, verdict.summary))
-    printed = run.printed.getvalue()
-    return json.dumps({"status": verdict.status, "html": verdict._repr_html_(), "printed": printed})
-
-
-def _judge(exercise: Exercise, run: Run) -> Verdict:
-    try:
-        last = run.go(exercise.variable)
-        if last is not None and last is not ... and not isinstance(last, Verdict):
-            print(repr(last), file=run.printed)
-        if exercise.variable not in run.names:
-            return Verdict("failed", f"Your code must define `{exercise.variable}`.")
-        answer = run.names[exercise.variable]
-        if not isinstance(exercise, functions.Function):
-            try:
-                answer = fields.read(answer, fields.fields_of(exercise))
-            except ll.InputError as error:
-                return Verdict("failed", str(error))
-        return replace(exercise.check(answer), note="")
-    except BaseException as error:
-        return run.explain(error)
-
-
-def _unsolved(run: Run, names: list[str]) -> str:
-    """A word on the first answer that this one uses and that is itself wrong."""
-    for name in names:
-        if (file := _file(name)) in run.used:
-            above = dict(list(run.above.items())[: list(run.above).index(file)])
-            if not _judge(ll.exercise(name), Run(file, run.above[file], above)).passed:
-                return f"This uses your answer to {file}, which is not right yet. Begin there."
-    return ""
+    return widget(call).step(request)
 
 
 @cache
-def _widget(call: str) -> Widget:
-    return Run("<widget>", call, {}).go()
+def widget(call: str) -> Widget:
+    """A live widget's cell stands alone, so no edit above can break it."""
+    page = Page()
+    page.go_past([])
+    return page.run("<widget>", call)
 
 
-def _file(name: str) -> str:
-    return f"exercise {ll.exercise(name).number}"
+def prepare(cells: str, for_an_answer: bool) -> str:
+    """Do the slow imports and run the cells above, which do not count towards a time limit."""
+    above = _cells(cells)
+    if for_an_answer:
+        ll.all_exercises()
+        if any(cell.edited for cell in above):
+            _UNEDITED.go_past(_unedited(above))
+    _AS_IT_IS.go_past(above)
+    return ""
 
 
-def _files(above: str) -> dict[str, Any]:
-    numbered = enumerate(json.loads(above), start=1)
-    return {_file(name) if name else f"cell {n}": source for n, (name, source) in numbered}
+def run_cell(source: str, cells: str) -> str:
+    """What a cell `printed`, and its value as `text` and perhaps `html`, or else its `error`."""
+    printed, shown, problem = Printed(), {}, None
+    _AS_IT_IS.go_past(_cells(cells))
+    if _AS_IT_IS.stopped:
+        cell, error = _AS_IT_IS.stopped[0]
+        words = "The cell above that begins `{line}` has to run first, and it has an error."
+        problem = stopped(words.format(line=cell.first_line), error)
+    else:
+        try:
+            if (last := _AS_IT_IS.run("this cell", source, printed)) is not None:
+                shown["text"] = repr(last)
+                if type(last).__module__.startswith("lessons_lib") and hasattr(last, "_repr_html_"):
+                    shown["html"] = last._repr_html_()
+        except BaseException as error:
+            problem = own_error(source, error)
+    if problem is not None:
+        lines = [problem.summary.replace("`", '"'), problem.evidence, problem.note]
+        shown = {"error": "\n".join(filter(None, lines))}
+    return json.dumps(shown | {"printed": printed.getvalue()})
+
+
+def check(name: str, source: str, cells: str, answers: str) -> str:
+    """Judge an answer. Returns its `status`, the verdict's `html`, and what it `printed`.
+
+    `answers` is a JSON object: the answers in code above it, by the names of their exercises.
+    """
+    above, earlier, printed = _cells(cells), json.loads(answers), Printed()
+    _AS_IT_IS.go_past(above)
+    verdict = judge(_AS_IT_IS, name, source, earlier, printed)
+    edited = ", ".join(f"`{cell.first_line}`" for cell in above if cell.edited)
+    if verdict.status == "failed" and edited:
+        _UNEDITED.go_past(_unedited(above))
+        otherwise = judge(_UNEDITED, name, source, earlier, Printed())
+        if otherwise.passed:
+            words = (
+                "Your answer uses a cell that you have edited, and is right with the book's own. "
+                "Press Reset under the cells that begin: {lines}"
+            )
+            verdict = replace(otherwise, status="failed", summary=words.format(lines=edited))
+        elif otherwise.message != verdict.message:
+            words = "Your answer uses a cell that you have edited. The edited cells begin: {lines}"
+            verdict = replace(verdict, note=words.format(lines=edited))
+    html = verdict._repr_html_()
+    return json.dumps({"status": verdict.status, "html": html, "printed": printed.getvalue()})
+
+
+def _cells(cells: str) -> list[Cell]:
+    return [Cell(*each) for each in json.loads(cells)]
+
+
+def _unedited(cells: list[Cell]) -> list[Cell]:
+    return [Cell(cell.original or cell.source, cell.original) for cell in cells]

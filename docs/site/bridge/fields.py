@@ -40,10 +40,14 @@ def _kinds(value: Any, boxes: bool) -> Any:
 def read(typed: Any, kind: Any, name: str = "answer") -> Any:
     """The answer with its texts turned into values. An empty field is `...`, as in a notebook."""
     if isinstance(typed, dict) and isinstance(kind, dict):
-        return {key: read(part, kind.get(key), key) for key, part in typed.items()}
+        parts = {key: read(part, kind.get(key), key) for key, part in typed.items()}
+        empty = [f"`{key}`" for key, part in parts.items() if part is ...]
+        if 0 < len(empty) < len(parts):
+            raise InputError("Fill in these too: {names}.".format(names=", ".join(empty)))
+        return parts
     if isinstance(typed, list) and isinstance(kind, list):
-        parts = [read(part, kind[0], name) for part in typed]
-        return ... if any(part is ... for part in parts) else parts
+        items = [read(part, kind[0], name) for part in typed]
+        return ... if any(item is ... for item in items) else items
     if not isinstance(typed, str):
         return typed
     if not typed.strip():

@@ -1,79 +1,119 @@
-"""Running a cell or an answer. Each run starts afresh, from what the page shows."""
+"""Running a page's code: the cells above in order, and then one cell or answer."""
 
 import ast
 import io
 import linecache
 import traceback
-from contextlib import redirect_stderr, redirect_stdout
-from typing import Any
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from copy import deepcopy
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import lessons_lib as ll
-from lessons_lib.exercises.typed import advice_on
-from lessons_lib.exercises.verdict import Verdict
-
-from .needs import needed
 
 MOST_PRINTED = 10_000  # characters
+PRINT_OPTIONS = np.get_printoptions()
+_FILES: set[str] = set()  # the names under which a page's code has run
 
 
-class Run:
-    """`above` has the code before it on the page, by file: "cell 3" or "exercise 6.4"."""
+class Cell(NamedTuple):
+    """A cell as it is now, and as the book has it. One that is not live has no `original`."""
 
-    def __init__(self, file: str, source: str, above: dict[str, str]) -> None:
-        self.file, self.source, self.above = file, source, above
-        self.names: dict[str, Any] = {"__name__": "__main__", "np": np, "ll": ll}
-        self.printed = _Printed()
-        self.used: list[str] = []  # the files above from which something has run
-        self._now = file
+    source: str
+    original: str | None = None
 
-    def go(self, variable: str | None = None) -> Any:
-        """Run what the source needs, and then the source, which is to define `variable` itself.
+    @property
+    def edited(self) -> bool:
+        """Whether the reader has changed it."""
+        return self.original not in (None, self.source)
 
-        As in a notebook, the value of a last expression is returned.
-        """
-        for file, text in {**self.above, self.file: self.source}.items():
-            linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
-        tree = ast.parse(self.source, self.file)
-        defined = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
-        with redirect_stdout(_Printed()), redirect_stderr(_Printed()):
-            for each in needed(self.above, self.source, {variable} & set(defined)):
-                self._now = each.file
-                self.used.append(each.file)
-                code = ast.Module([each.tree], []) if each.tree else self.above[each.file]
-                exec(compile(code, each.file, "exec"), self.names)
-        self._now = self.file
-        self.names.pop(variable or "", None)
+    @property
+    def first_line(self) -> str:
+        """By which the reader can find it."""
+        return self.source.strip().partition("\n")[0]
+
+
+class Page:
+    """The names that some cells leave behind. They are worked out once, and kept."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, Any] = {}  # always this dict, which is the globals of its functions
+        self._start_afresh()
+
+    def go_past(self, cells: list[Cell]) -> None:
+        """Be as if just these cells had run, in order. Whatever ran after them is undone."""
+        if cells[: len(self._ran)] != self._ran:
+            self._start_afresh()
+        self.names.clear()
+        self.names |= _copy(self._kept)
+        np.set_printoptions(**self._print_options)
+        for cell in cells[len(self._ran) :]:
+            self._run_above(cell)
+        self._kept, self._print_options = _copy(self.names), np.get_printoptions()
+
+    def run(self, file: str, source: str, printed: io.StringIO | None = None) -> Any:
+        """Run some code. As in a notebook, the value of a last expression is returned."""
+        tree = _parse(file, source)
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-        with redirect_stdout(self.printed), redirect_stderr(self.printed):
-            exec(compile(tree, self.file, "exec"), self.names)
+        printed = printed or Printed()
+        with redirect_stdout(printed), redirect_stderr(printed):
+            exec(compile(tree, file, "exec"), self.names)
             if isinstance(last, ast.Expr):
-                return eval(compile(ast.Expression(last.value), self.file, "eval"), self.names)
+                return eval(compile(ast.Expression(last.value), file, "eval"), self.names)
         return None
 
-    def explain(self, error: BaseException) -> Verdict:
-        """Where the error was, with the last lines of the page's own code that led to it."""
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [each for each in frames if each.filename in (*self.above, self.file)][-3:]
-        evidence = "".join(traceback.format_list(own) + traceback.format_exception_only(error))
-        if self._now == self.file:
-            summary = advice_on(self.source, error) or "The code stopped with an error."
-        elif self._now.startswith("exercise"):
-            summary = f"The error is in your answer to {self._now}, which this one uses."
-        else:
-            start = self.above[self._now].strip().partition("\n")[0]
-            summary = f"This code uses the cell above that begins `{start}`. The error is there."
-        missing = isinstance(error, ModuleNotFoundError)
-        note = "In a browser there is only NumPy, `ll` and Python's own library." if missing else ""
-        return Verdict("failed", summary, evidence.rstrip(), note=note)
+    def _start_afresh(self) -> None:
+        self._ran: list[Cell] = []
+        self._kept: dict[str, Any] = {"__name__": "__main__", "np": np, "ll": ll}
+        self._print_options = PRINT_OPTIONS
+        self.stopped: list[tuple[Cell, BaseException]] = []  # live cells that ended in an error
+
+    def _run_above(self, cell: Cell) -> None:
+        self._ran.append(cell)
+        file = f"cell {len(self._ran)}"
+        if cell.original is not None:
+            try:
+                self.run(file, cell.source)
+            except BaseException as error:
+                self.stopped.append((cell, error))
+            return
+        # Such a cell often makes some boxes and then plots them. A browser can do only the first.
+        for statement in _parse(file, cell.source).body:
+            with suppress(Exception), redirect_stdout(Printed()), redirect_stderr(Printed()):
+                exec(compile(ast.Module([statement], []), file, "exec"), self.names)
 
 
-class _Printed(io.StringIO):
+class Printed(io.StringIO):
     """Keeps the beginning of what is printed, so that a runaway loop cannot fill the memory."""
 
     def write(self, text: str) -> int:
         room = MOST_PRINTED - self.tell()
         if room >= 0:
-            super().write(text if len(text) <= room else f"{text[:room]}\n... and more")
+            super().write(text if len(text) <= room else f"{text[:room]}\n...")
         return len(text)
+
+
+def last_lines(error: BaseException) -> str:
+    """An error, with the last lines of the page's own code that led to it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [each for each in frames if each.filename in _FILES][-3:]
+    return "".join(traceback.format_list(own) + traceback.format_exception_only(error)).rstrip()
+
+
+def _parse(file: str, source: str) -> ast.Module:
+    """Also lets tracebacks and the checker find the source, which is in no real file."""
+    _FILES.add(file)
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    return ast.parse(source, file)
+
+
+def _copy(names: dict[str, Any]) -> dict[str, Any]:
+    """A deep copy. What cannot be copied, such as a module or a generator, is shared."""
+    copies: dict[int, Any] = {id(v): v for v in names.values() if isinstance(v, ModuleType)}
+    copied = dict(names)
+    for name in names.keys() - {"__builtins__"}:
+        with suppress(Exception):
+            copied[name] = deepcopy(names[name], copies)
+    return copied

@@ -10,7 +10,6 @@ from . import write_text
 
 ROW = re.compile(r"^(\| (.+?) \|.*\[\d+\])\(\.\./chapters/(\w+)\.ipynb\)", re.MULTILINE)
 HEADING = re.compile(r"^#{2,3} .*", re.MULTILINE)
-NOT_TEACHING = re.compile(r"#+ (Do you remember|Exercise|Summary|Further reading)")
 
 
 def link_glossary(source: Path) -> None:
@@ -38,9 +37,9 @@ def section_of(term: str, sections: dict[str, str]) -> str:
     patterns = [bold(whole), rf"\A#.*{whole}", bold(rf"\w+ {whole}"), whole, bold(first), longest]
     for pattern in patterns:
         for label, text in sections.items():
-            if re.search(pattern, text, re.IGNORECASE) and not NOT_TEACHING.match(text):
+            if re.search(pattern, text, re.IGNORECASE):
                 return label
-    return next((label for label, text in sections.items() if f"| {term} |" in text), label)
+    return list(sections)[-2]  # the summary, which has every term
 
 
 def _any_of(names: list[str]) -> str:
@@ -49,8 +48,12 @@ def _any_of(names: list[str]) -> str:
 
 
 def _label_sections(path: Path) -> dict[str, str]:
-    """Rewrite a notebook with a label before each heading. Returns the text under each label."""
+    """Rewrite a notebook with a label before each heading. Returns the text under each label.
+
+    The opening questions, and all from the first exercise on, only use terms. They have no text.
+    """
     notebook, labels, prose = nbformat.read(path, as_version=4), [], ""
+    taught = False
 
     def labelled(heading: re.Match[str]) -> str:
         labels.append(f"section-{path.stem[:2]}-{len(labels) + 1}")
@@ -58,7 +61,9 @@ def _label_sections(path: Path) -> dict[str, str]:
 
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            prose += f"{cell.source}\n\n"
+            taught = taught or "exercise" in cell.metadata
+            asks = taught or cell.metadata.get("name") == "recall"
+            prose += "## \n\n" * len(HEADING.findall(cell.source)) if asks else f"{cell.source}\n\n"
             cell.source = HEADING.sub(labelled, cell.source)
     nbformat.write(notebook, path)
     return dict(zip(labels, re.split(r"^(?=#{2,3} )", prose, flags=re.MULTILINE)[1:]))

@@ -36,7 +36,7 @@ def adapt_notebooks(folder: Path) -> None:
         for change in wording.get(path.stem, []):
             _reword(notebook, path.name, **change)
     tries = {id(cell): each for notebook in notebooks.values() for cell, each in _tries(notebook)}
-    halves = [list(tries)[::2], list(tries)[1::2]]
+    halves = [list(tries)[: len(tries) // 2], list(tries)[len(tries) // 2 :]]
     with ThreadPoolExecutor() as pool:
         first, second = pool.map(_rehearse, ([tries[key] for key in half] for half in halves))
     results = dict(zip(halves[0] + halves[1], first + second))
@@ -48,8 +48,7 @@ def adapt_notebooks(folder: Path) -> None:
 
 def first_views(calls: list[str]) -> dict[str, str | None]:
     """The first view of each widget call that stands alone, or None if it cannot be live."""
-    results = _rehearse([("widget", call, []) for call in calls])
-    return {call: result and result[1] for call, result in zip(calls, results)}
+    return dict(zip(calls, _rehearse([("widget", call, []) for call in calls])))
 
 
 def _rehearse(tries: list[Try]) -> list[Any]:
@@ -68,14 +67,14 @@ def _rehearse(tries: list[Try]) -> list[Any]:
 
 def _is_left_out(cell: NotebookNode) -> bool:
     """Checks of the text's numbers, and the boards, which stand inside their exercises here."""
-    boards = [exercises.board_call(name) for name in BOARDS]
-    return "check" in cell.metadata.get("tags", []) or cell.source in boards
+    boards = tuple(exercises.board_call(name) for name in BOARDS)
+    return "check" in cell.metadata.get("tags", []) or cell.source.endswith(boards)
 
 
 def _tries(notebook: NotebookNode) -> Iterator[tuple[NotebookNode, Try]]:
     above: list[str] = []
     for cell in notebook.cells:
-        if cell.cell_type == "code" and "exercise" not in cell.metadata:
+        if cell.cell_type == "code" and "exercise" not in cell.metadata and not _call(cell):
             if _is_widget(cell):
                 yield cell, ("widget", cell.source, [*above])
             elif not _shows(cell, "image/png") and "ll.plots." not in cell.source:
@@ -92,20 +91,26 @@ def _adapt(cell: NotebookNode, rehearsed: Any, homes: dict[str, Path]) -> Iterat
         yield cell
     elif name:
         yield new_markdown_cell(exercises.exercise(name))
-    elif cell.source.strip().endswith("ll.progress()"):
-        yield new_markdown_cell(markup.progress(homes))
-    elif re.fullmatch(r"ll\.(practice|self_test)\(.*\)", cell.source):
-        yield new_markdown_cell(markup.practice(cell.source))
+    elif call := _call(cell):
+        is_progress = call == "ll.progress()"
+        yield new_markdown_cell(markup.progress(homes) if is_progress else markup.practice(call))
     else:
         yield cell
         if "alt" in cell.metadata:
             cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
         if _is_widget(cell):
-            yield new_markdown_cell(markup.widget(*rehearsed) if rehearsed else markup.STILL)
+            live = rehearsed and markup.widget(cell.source, rehearsed)
+            yield new_markdown_cell(live or markup.STILL)
         elif _shows(cell, "image/png"):
             yield new_markdown_cell(markup.FIGURE)
         elif rehearsed is not None and _words(rehearsed) == _words(_stored_text(cell)):
             cell.metadata.tags = [*cell.metadata.get("tags", []), "live"]
+
+
+def _call(cell: NotebookNode) -> str | None:
+    """The last line of a cell, if it asks for something that a page has in a form of its own."""
+    found = re.search(r"^ll\.(progress|practice|self_test)\(.*\)\Z", cell.source.strip(), re.M)
+    return found and found[0]
 
 
 def _shows(cell: NotebookNode, kind: str) -> list[str]:

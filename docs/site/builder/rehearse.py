@@ -3,13 +3,11 @@
 This is a program of its own, because it makes every package but NumPy impossible to import.
 """
 
-import ast
 import json
 import os
 import sys
 
 import bridge
-from bridge.needs import needed
 
 from lessons_lib import InputError
 
@@ -24,19 +22,17 @@ class OnlyNumPy:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-def widget(source: str, above: list[str]) -> list[str] | None:
-    """A call that stands alone, and its first view. None if it needs another package or a file."""
-    before = needed({str(number): text for number, text in enumerate(above)}, source, set())
-    call = "\n".join([*(ast.unparse(each.tree) for each in before if each.tree), source])
+def widget(source: str, _above: list[str]) -> str | None:
+    """A widget's first view. None if it needs another cell, another package or a file."""
     try:
-        return [call, bridge.first_view(call)]
+        return bridge.first_view(source)
     except (ModuleNotFoundError, NameError, InputError, FileNotFoundError):
         return None
 
 
 def text(source: str, above: list[str]) -> str | None:
     """What the cell shows, or None if it cannot run."""
-    shown = json.loads(bridge.run_cell(source, json.dumps([[None, each] for each in above])))
+    shown = json.loads(bridge.run_cell(source, json.dumps([[each] for each in above])))
     return None if "error" in shown else shown["printed"] + shown.get("text", "")
 
 

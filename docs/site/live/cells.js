@@ -1,7 +1,7 @@
 // A chapter's cell that needs only NumPy. It looks like any other until the reader edits it.
 
 import { startEditor } from "./editor.js";
-import { button, codeAbove, make } from "./elements.js";
+import { button, cellsAbove, make } from "./elements.js";
 import * as python from "./python.js";
 import { recall, remember, UNSAVED } from "./storage.js";
 
@@ -34,7 +34,7 @@ export function startCell(cell) {
     showAge();
     showWaiting();
     try {
-      const { printed, text, html, error } = await python.run("run_cell", ran, JSON.stringify(codeAbove(cell, false)));
+      const { printed, text, html, error } = await python.runCell(ran, cellsAbove(cell));
       const parts = [printed && make("pre", "", printed), text && !html && make("pre", "", text)];
       if (html) parts.push(Object.assign(make("div", "web-table"), { innerHTML: html })); // only the library's own
       if (error) parts.push(make("pre", "web-note web-problem", error));
@@ -69,6 +69,6 @@ export function startCell(cell) {
   buttons.append(Object.assign(button("Run", run), { className: "web-main" }), button("Reset", reset), mark);
   input.append(edit);
   python.events.addEventListener("progress", showWaiting);
-  cell.code = () => [null, editor?.value ?? original];
+  cell.code = () => [editor?.value ?? original, original];
   if (recall("cell", name) !== null) open(recall("cell", name));
 }

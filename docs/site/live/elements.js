@@ -11,11 +11,13 @@ export function button(words, press) {
   return it;
 }
 
-/** The [exercise, source] of the cells above an element, and of the answers in code too if asked. */
-export function codeAbove(element, withAnswers) {
-  const blocks = all(".cell, .web-exercise");
-  return blocks
-    .slice(0, blocks.indexOf(element))
-    .map((block) => block.code?.() ?? [null, block.querySelector(".cell_input pre")?.textContent ?? ""])
-    .filter(([name]) => !name || withAnswers);
-}
+const above = (element, selector) =>
+  all(selector).filter((each) => each.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING);
+
+/** The [source, original] of each cell above an element, as JSON. Only a live cell has an original. */
+export const cellsAbove = (element) =>
+  JSON.stringify(above(element, ".cell").map((cell) => cell.code?.() ?? [cell.querySelector(".cell_input pre")?.textContent ?? ""]));
+
+/** The answers in code above an element, by the names of their exercises, as JSON. */
+export const answersAbove = (element) =>
+  JSON.stringify(Object.fromEntries(above(element, ".web-exercise").flatMap((each) => (each.code ? [each.code()] : []))));

@@ -1,7 +1,7 @@
 // An exercise: its controls or its editor, its buttons, and the checker's verdict.
 
 import { startEditor } from "./editor.js";
-import { all, codeAbove, make } from "./elements.js";
+import { all, answersAbove, cellsAbove, make } from "./elements.js";
 import { startForm } from "./forms.js";
 import * as python from "./python.js";
 import { key, recall, remember, UNSAVED } from "./storage.js";
@@ -13,6 +13,9 @@ function startAnswer(element, handlers) {
   const form = fieldset && startForm(fieldset, { stub, ...handlers });
   let editor;
   return {
+    get isCode() {
+      return !code.hidden;
+    },
     get value() {
       return code.hidden ? form.value : editor.value;
     },
@@ -55,6 +58,7 @@ export function startExercise(element) {
   let judged; // the answer that the verdict is about
   let saved = true;
 
+  const cells = () => (answer.isCode ? cellsAbove(element) : "[]"); // fields cannot use a cell
   const stored = (kind) => recall(kind, name);
   const store = (kind, text) => (saved = remember(kind, name, text));
 
@@ -93,7 +97,7 @@ export function startExercise(element) {
     showState();
     showWaiting();
     try {
-      const { status, html, printed } = await python.run("check", name, source, JSON.stringify(codeAbove(element, true)));
+      const { status, html, printed } = await python.check(name, source, cells(), answersAbove(element));
       verdict.innerHTML = html; // the checker has escaped whatever came from the reader
       if (printed) verdict.prepend(make("pre", "web-printed", printed));
       verdict.dataset.status = status;

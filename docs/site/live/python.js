@@ -2,7 +2,7 @@
 
 import settings from "./settings.js";
 
-const TIME_LIMITS = { check: 10, run_cell: 30 }; // seconds, for a reader's code
+const TIME_LIMITS = { prepare: 90, check: 10, run_cell: 30 }; // seconds, for a reader's code
 const SIZE = `${Math.round(settings.bytes / 1e6)} MB`;
 
 let worker; // undefined until it is needed
@@ -79,16 +79,26 @@ export function warmUp() {
 /** Call a function of the bridge. */
 export const call = (...message) => enqueue(() => send(...message));
 
-/** Call a function that runs a reader's code. Ending the worker stops any loop, even one inside C. */
-export const run = (name, ...args) =>
+/** Send a call that runs a reader's code. Ending the worker stops any loop, even one inside C. */
+async function timed(name, ...args) {
+  const seconds = TIME_LIMITS[name];
+  const endless = `Your code was still running after ${seconds} seconds, so it was stopped. Is there an endless loop, here or in something above that it uses?`;
+  const timer = setTimeout(() => stop(endless), seconds * 1000);
+  try {
+    return await send(name, ...args);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export const runCell = (source, cells) =>
   enqueue(async () => {
-    await send("load_exercises");
-    const seconds = TIME_LIMITS[name];
-    const endless = `Your code was still running after ${seconds} seconds, so it was stopped. Is there an endless loop, here or in something above that it uses?`;
-    const timer = setTimeout(() => stop(endless), seconds * 1000);
-    try {
-      return JSON.parse(await send(name, ...args));
-    } finally {
-      clearTimeout(timer);
-    }
+    await timed("prepare", cells, false);
+    return JSON.parse(await timed("run_cell", source, cells));
+  });
+
+export const check = (name, source, cells, answers) =>
+  enqueue(async () => {
+    await timed("prepare", cells, true);
+    return JSON.parse(await timed("check", name, source, cells, answers));
   });

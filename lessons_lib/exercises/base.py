@@ -16,7 +16,6 @@ from .record import record_solved
 from .verdict import Markdown, Verdict
 
 SOLUTION_FILE = "<the book's solution>"
-AND_ANOTHER = " There is another mistake too. "  # between two causes
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,15 @@ class Mistake:
         return source
 
 
+class _WholePrompt:
+    """`exercise.prompt`: its own wording, and then the advice that its kind of exercise adds."""
+
+    def __get__(self, exercise: "Exercise | None", owner: type) -> str:
+        if exercise is None:
+            raise AttributeError("prompt")  # This tells `dataclass` that there is no default.
+        return f"{exercise.wording}\n\n{exercise._advice()}".strip()
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class Exercise(ABC):
     """One exercise. `code` is the solution's source, which defines the name in `variable`."""
@@ -49,13 +57,14 @@ class Exercise(ABC):
     name: str
     title: str
     difficulty: Literal["warm-up", "medium", "hard"]
-    prompt: str
+    prompt: str = _WholePrompt()  # type: ignore[assignment]
     hints: Sequence[str] = ()
     code: str
     explanation: str = ""
     mistakes: Sequence[Mistake] = ()
     stub: str = ""  # each kind of exercise writes its own, unless one is given
     picture: Callable[..., str] | None = None
+    generator: Any = None  # a `variants.Generator` of questions on the same topic
     kind: str = ""
     variable: str = "answer"
     chapter: int = field(init=False, default=0)
@@ -64,7 +73,8 @@ class Exercise(ABC):
     _hints_given: int = field(init=False, default=0)
 
     def __post_init__(self) -> None:
-        self.prompt, self.explanation = _tidy(self.prompt), _tidy(self.explanation)
+        self.wording, self.explanation = _tidy(self.prompt), _tidy(self.explanation)
+        del self.prompt  # From here on it is put together whenever it is read.
         self.code, self.stub = _tidy(self.code), _tidy(self.stub)
 
     def check(self, answer: Any, *, seed: int | None = None) -> Verdict:
@@ -135,6 +145,9 @@ class Exercise(ABC):
     def _call(self) -> str:
         """The code by which a learner gets this exercise."""
         return f'll.exercise("{self.name}")'
+
+    def _advice(self) -> str:
+        return ""
 
     def _record(self) -> str:
         return record_solved(self.name)

@@ -10,12 +10,12 @@ from itertools import zip_longest
 from pkgutil import iter_modules
 
 from ..errors import InputError
-from . import bank, generators
+from . import bank
 from .base import Exercise
 from .draw import Draw
 from .functions import Function
 from .typed import ordinary
-from .variants import Generator, Variant
+from .variants import ByHand, Generator, Variant
 
 
 def all_exercises() -> list[Exercise]:
@@ -52,6 +52,8 @@ def by_name() -> dict[str, Exercise]:
         if not (named := re.match(r"chapter_(\d\d)", file)):
             continue
         for each in import_module(f"{bank.__name__}.{file}").EXERCISES:
+            if isinstance(each, Generator):
+                each = ByHand(each, each.book)
             if each.name in found:
                 raise InputError(f"Two exercises are called {each.name!r}; one is in {file}.py.")
             each.chapter, each.find_variant = int(named[1]), variant
@@ -65,12 +67,9 @@ def by_name() -> dict[str, Exercise]:
     return found
 
 
-@cache
 def all_generators() -> dict[str, Generator]:
     """The generator of each exercise that has one, in the order of the book."""
-    files = [f"{generators.__name__}.{file.name}" for file in iter_modules(generators.__path__)]
-    found = {each.name: each for file in files for each in import_module(file).GENERATORS}
-    return {name: found[name] for name in sorted(found, key=list(by_name()).index)}
+    return {name: each.generator for name, each in by_name().items() if each.generator}
 
 
 @lru_cache(maxsize=256)  # so that a second `.variant(7).hint()` gives the second hint
@@ -78,7 +77,7 @@ def variant(name: str, seed: int | str) -> Variant:
     """That exercise with numbers drawn from the seed."""
     if name not in all_generators():
         raise InputError(f"{name!r} has no variants. These have: {', '.join(all_generators())}.")
-    return all_generators()[name].variant(exercise(name), seed)
+    return Variant(exercise(name), seed)
 
 
 def mixed_topics(chapters: str | int | Iterable[int], draw: Draw, long: bool = False) -> list[str]:

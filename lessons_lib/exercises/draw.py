@@ -33,6 +33,11 @@ class Draw:
         """The items in a random order."""
         return sorted(items, key=lambda _: self._random())
 
+    def box(self, corner: int, side: int) -> list[int]:
+        """A corner box that starts no further out than `corner`, with sides from 2 to `side`."""
+        x, y = self.wholes(0, corner, 2)
+        return [x, y, x + self.whole(2, side), y + self.whole(2, side)]
+
     def scores(self, count: int) -> list[float]:
         """Different scores in tenths, from high to low."""
         return sorted(self.shuffled(tenths / 10 for tenths in range(1, 10))[:count], reverse=True)

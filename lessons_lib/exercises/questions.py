@@ -7,11 +7,11 @@ from math import isfinite
 from typing import Any
 
 from ..errors import InputError
-from .base import AND_ANOTHER, Exercise, Mistake
+from .base import Exercise, Mistake
 from .feedback.known import made_together
 from .typed import as_number, ordinary
 from .values import describe, lay_out, leaves, plain, show
-from .verdict import Verdict
+from .verdict import Cause, Verdict
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -32,12 +32,15 @@ class Calculation(Exercise):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.stub = self.stub or _stub(self.parts)
-        if self.places is not None:
-            self.prompt += (
-                "\n\nWhere a number is not whole, give a fraction such as `3 / 7`, "
-                f"or round to {self.places} or more decimal places."
-            )
+        self.stub = self.stub or stub_for(self.parts)
+
+    def _advice(self) -> str:
+        if self.places is None:
+            return ""
+        return (
+            "Where a number is not whole, give a fraction such as `3 / 7`, "
+            f"or round to {self.places} or more decimal places."
+        )
 
     def _judge(self, answer: Any, seed: int) -> Verdict:
         try:
@@ -55,11 +58,11 @@ class Calculation(Exercise):
         summary = f"Look again at {_listed(wrong)}." if self.parts else "That is not the value."
         if right:
             summary += f" You have {_listed(right)} right."
-        cause = self._cause(numbers, wrong)
-        if not cause and not self._differing(numbers, self.code, slack=1.5):
+        causes = self._causes(numbers, wrong)
+        if not causes and not self._differing(numbers, self.code, slack=1.5):
             summary += f" You are very close. If you round, keep {self.places} or more places."
         picture = self.picture() if self.picture else ""
-        return Verdict("failed", summary, lay_out(numbers), cause, picture)
+        return Verdict("failed", summary, lay_out(numbers), picture=picture).because(causes)
 
     def _named(self, answer: Any) -> dict[str, Any]:
         return _parts(answer, self.parts) if self.parts else {"answer": answer}
@@ -73,7 +76,7 @@ class Calculation(Exercise):
             if not abs(numbers[name] - value) <= 1e-6 + (0 if isinstance(value, int) else tolerance)
         ]
 
-    def _cause(self, numbers: dict[str, float], wrong: list[str]) -> str:
+    def _causes(self, numbers: dict[str, float], wrong: list[str]) -> list[Cause]:
         """The mistake, or pair of mistakes, that gives every one of these numbers."""
         for count in 1, 2:
             candidates = made_together(self.mistakes, count)
@@ -81,18 +84,18 @@ class Calculation(Exercise):
                 made for made in candidates if not self._differing(numbers, self._with(made))
             ]
             if len(fitting) == 1:
-                return AND_ANOTHER.join(each.cause for each in fitting[0])
+                return [Cause(each.cause) for each in fitting[0]]
             if fitting:  # The numbers cannot tell us which it was.
-                return ""
+                return []
         if len(wrong) == 2:
             swapped = {name: numbers[other] for name, other in zip(wrong, wrong[::-1])}
             if not self._differing(numbers | swapped, self.code):
-                return f"Your {_listed(wrong)} have changed places."
+                return [Cause("Your `{a}` and `{b}` have changed places.", a=wrong[0], b=wrong[1])]
         shares = numbers | {name: numbers[name] / 100 for name in wrong}
         not_zero = self._differing(dict.fromkeys(numbers, 0), self.code)  # A hundredth is near 0.
         if set(wrong) <= set(not_zero) and not self._differing(shares, self.code):
-            return "That looks like a percentage. Give a share between 0 and 1."
-        return ""
+            return [Cause("That looks like a percentage. Give a share between 0 and 1.")]
+        return []
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -113,14 +116,14 @@ class Prediction(Exercise):
         super().__post_init__()
         self._causes = dict(zip("abcdefgh", self.options.values()))
         self.stub = self.stub or 'answer = ...  # a letter in quotes, such as "a"'
-        self.prompt += "\n" + "".join(
-            f"\n- **{letter}.** {text}" for letter, text in zip(self._causes, self.options)
-        )
         self.mistakes = [
             Mistake(cause, f'answer = "{letter}"')
             for letter, cause in self._causes.items()
             if cause
         ]
+
+    def _advice(self) -> str:
+        return "\n".join(f"- **{a}.** {text}" for a, text in zip(self._causes, self.options))
 
     def _judge(self, answer: Any, seed: int) -> Verdict:
         letter = self._letter(plain(answer))
@@ -134,7 +137,8 @@ class Prediction(Exercise):
             return Verdict("failed", summary)
         if cause := self._causes[letter]:
             picture = self.picture() if self.picture else ""
-            return Verdict("failed", f"It is not option {letter}.", cause=cause, picture=picture)
+            verdict = Verdict("failed", f"It is not option {letter}.", picture=picture)
+            return verdict.because([Cause(cause)])
         return Verdict("passed", f'`ll.exercise("{self.name}").solution()` shows why.')
 
     def _letter(self, answer: Any) -> str:
@@ -172,7 +176,7 @@ class Construction(Exercise):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.stub = self.stub or _stub(self.parts)
+        self.stub = self.stub or stub_for(self.parts)
 
     def _judge(self, answer: Any, seed: int) -> Verdict:
         try:
@@ -188,7 +192,8 @@ class Construction(Exercise):
         picture = self.picture(**parts) if self.picture else ""
         for mistake in self.mistakes:
             if mistake.when and mistake.when(parts | facts):
-                return Verdict("failed", report, lay_out(plain(parts)), mistake.cause, picture)
+                verdict = Verdict("failed", report, lay_out(plain(parts)), picture=picture)
+                return verdict.because([Cause(mistake.cause)])
         return Verdict("passed", report, picture=picture)
 
     def _read(self, name: str, value: Any) -> Any:
@@ -198,7 +203,8 @@ class Construction(Exercise):
             raise InputError(f"`{name}` should be {error}, and is {show(plain(value))}.") from None
 
 
-def _stub(parts: Iterable[str]) -> str:
+def stub_for(parts: Iterable[str]) -> str:
+    """The code that a learner fills in."""
     lines = "".join(f'    "{name}": ...,\n' for name in parts)
     return f"answer = {{\n{lines}}}" if lines else "answer = ..."
 

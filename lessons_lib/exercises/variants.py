@@ -1,110 +1,152 @@
-"""A generator turns a seed into a question to work by hand, with its own worked solution."""
+"""A question to work by hand: one piece of data, set with the book's numbers or with new ones."""
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property, partial
 from html import escape
 from itertools import combinations
 from string import Formatter
 from textwrap import dedent
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 
 from .base import Exercise, Mistake, run
 from .draw import Draw
-from .questions import Calculation
+from .questions import Calculation, stub_for
 from .verdict import Markdown, inline_html
 
-Rows = Sequence[Sequence[Any]]
 MOST_DRAWS = 10_000
 
 
 @dataclass(kw_only=True, eq=False)
 class Generator:
-    """Fresh numbers for the exercise called `name`. docs/exercises.md describes the fields.
+    """A question, for any numbers. docs/exercises.md describes the fields.
 
-    `numbers(draw)` gives a dict of values, and `code` works out `answer` from them. The texts and
-    the other functions may use any name from either.
+    `book` and `numbers(draw)` are dicts of values, from which `code` works out `answer`. The texts
+    are templates. They and the other functions may use any name from the values or the code.
     """
 
     name: str
     title: str
+    difficulty: Literal["warm-up", "medium", "hard"] = "medium"
     section: str  # the heading in the chapter under which this is taught
+    book: dict[str, Any] = field(default_factory=dict)  # if the book prints this question
     numbers: Callable[[Draw], dict[str, Any]]
-    prompt: str
-    code: str
-    hint: str
-    working: Sequence[str]
-    mistakes: dict[str, dict[str, str]]  # {cause: {old: new}}
     suitable: Callable[[Any], Any] = lambda _: True
-    table: Callable[[Any], Rows] | None = None
+    terms: Mapping[str, str] = field(default_factory=dict)  # the words for values that are text
+    prompt: str
+    instruction: str = ""  # after the prompt, in the book only
+    code: str
+    hints: Sequence[str]  # The first step of the working follows them, as the last hint.
+    working: Sequence[str]
+    remark: str = ""  # after the working, in the book only
+    mistakes: dict[str, dict[str, str]]  # {cause: {old: new}}
+    fewest: int | None = None  # how many mistakes must change a drawn answer, if not all
     picture: Callable[[Any], str] | None = None
-    picture_in_prompt: bool = False
+    picture_in_prompt: bool = False  # of a variant
     picture_width: int = 340  # in pixels
     places: int | None = 2
     long: bool = False  # too long for mixed questions
 
-    def variant(self, of: Exercise, seed: int | str) -> "Variant":
-        """The first numbers from this seed that are suitable, and tell all the mistakes apart."""
+    def drawn(self, seed: int | str) -> dict[str, Any]:
+        """The first numbers from this seed that are suitable, and tell the mistakes apart."""
         draw = Draw(f"{self.name}/{seed}")
-        mistakes = [Mistake(cause, edits) for cause, edits in self.mistakes.items()]
         for _ in range(MOST_DRAWS):
             numbers = self.numbers(draw)
-            code = self._code_for(numbers)
-            try:
-                values = SimpleNamespace(**numbers | run(code))
-                if self.suitable(values) and self._tells_apart(code, mistakes):
-                    return self._written(of, seed, code, values, mistakes)
-            except ZeroDivisionError:
-                continue
+            with suppress(ZeroDivisionError):
+                question = ByHand(self, numbers)
+                if self.suitable(question.values) and question._tells_mistakes_apart():
+                    return numbers
         raise RuntimeError(f"The generator of {self.name} finds no suitable numbers.")
 
-    def _code_for(self, numbers: dict[str, Any]) -> str:
+    def code_for(self, numbers: dict[str, Any]) -> str:
+        """The solution's source: a line for each of the values that it needs, and then `code`."""
         used = re.findall(r"\w+", f"{self.code} {list(self.mistakes.values())}")
-        lines = [f"{name} = {value!r}" for name, value in numbers.items() if name in used]
-        return "\n".join([*lines, dedent(self.code).strip()]).replace("'", '"')
-
-    def _tells_apart(self, code: str, mistakes: list[Mistake]) -> bool:
-        """Whether each mistake has an answer of its own, even after rounding."""
-        for first, second in combinations(mistakes, 2):  # A check tries pairs, so they must run.
-            run(second.applied_to(first.applied_to(code)))
-        answers = [_named(run(source)["answer"]) for source in [code, *_made(mistakes, code)]]
-        gap = 0.1 if self.places is None else 1.2 * 10**-self.places
-        return all(
-            any(abs(a[part] - b[part]) > gap for part in a) for a, b in combinations(answers, 2)
-        )
-
-    def _written(
-        self, of: Exercise, seed: int | str, code: str, values: Any, mistakes: list[Mistake]
-    ) -> "Variant":
-        working = [fill(step, values) for step in self.working]
-        picture = self.picture
-        variant = Variant(
-            name=self.name,
-            title=self.title,
-            difficulty=of.difficulty if isinstance(of, Calculation) else "medium",
-            prompt=fill(self.prompt, values),
-            hints=[self.hint, working[0]],
-            code=code,
-            explanation="\n".join(f"- {step}" for step in working),
-            mistakes=mistakes,
-            picture=(lambda: picture(values)) if picture else None,
-            parts=tuple(values.answer) if isinstance(values.answer, dict) else (),
-            places=self.places,
-            seed=seed,
-            generator=self,
-            values=values,
-            working=working,
-        )
-        variant.chapter, variant.number = of.chapter, of.number
-        variant.find_variant = of.find_variant
-        return variant
+        lines = [_assignment(name, value) for name, value in numbers.items() if name in used]
+        return "\n".join([*lines, dedent(self.code).strip()])
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
-class Variant(Calculation):
+class ByHand(Calculation):
+    """A generator's question with these numbers. Its texts are filled in when they are read.
+
+    >>> import lessons_lib as ll
+    >>> print(ll.exercise("f1_by_hand").wording[:49])
+    On a night drive, a detector finds 18 pedestrians
+    """
+
+    generator: Generator
+
+    def __init__(self, generator: Generator, numbers: dict[str, Any]) -> None:
+        self.generator, self.name, self.title = generator, generator.name, generator.title
+        self.difficulty, self.places = generator.difficulty, generator.places
+        self.code = generator.code_for(numbers)
+        self.values = SimpleNamespace(**numbers | run(self.code))  # and all that the code works out
+        self.answers = self.values.answer  # as `check` takes them
+        self.by_part = _by_part(self.answers)
+        self.parts = tuple(self.answers) if isinstance(self.answers, dict) else ()
+        self.stub = stub_for(self.parts)
+        self.picture = generator.picture and partial(generator.picture, self.values)
+
+    @property
+    def wording(self) -> str:  # type: ignore[override]
+        """The prompt, without the advice on typing."""
+        return self._fill(f"{self.generator.prompt} {self.generator.instruction}")
+
+    @property
+    def working(self) -> list[str]:
+        """The steps of the solution."""
+        return [self._fill(step) for step in self.generator.working]
+
+    @property
+    def hints(self) -> list[str]:  # type: ignore[override]
+        """The generator's hints, and then the first step."""
+        return [*map(self._fill, self.generator.hints), self.working[0]]
+
+    @property
+    def explanation(self) -> str:  # type: ignore[override]
+        """The working as a list, and what to learn from the book's numbers."""
+        steps = "\n".join(f"- {step}" for step in self.working)
+        return f"{steps}\n\n{self._fill(self.generator.remark)}".strip()
+
+    @cached_property
+    def wrong_answers(self) -> dict[str, dict[str, float]]:
+        """The answer that each usual mistake gives, by its cause, if these numbers show it."""
+        answers = {
+            cause: _by_part(self._run(Mistake(cause, edits).applied_to(self.code)))
+            for cause, edits in self.generator.mistakes.items()
+        }
+        return {cause: each for cause, each in answers.items() if _gap(each, self.by_part) > 1e-6}
+
+    @property
+    def mistakes(self) -> list[Mistake]:  # type: ignore[override]
+        """The mistakes that these numbers show."""
+        return [Mistake(cause, self.generator.mistakes[cause]) for cause in self.wrong_answers]
+
+    def solution(self) -> Markdown:
+        """The working, step by step, and code that can be pasted into a cell."""
+        heading = f"**Solution {self.number}.**"
+        return Markdown(f"{heading}\n\n{self.explanation}\n\n```python\n{self.code}\n```")
+
+    def _fill(self, template: str) -> str:
+        return _OnPaper(self.generator.terms).fill(template, vars(self.values))
+
+    def _tells_mistakes_apart(self) -> bool:
+        """Whether enough mistakes show, each with an answer of its own even after rounding."""
+        if len(self.wrong_answers) < (self.generator.fewest or len(self.generator.mistakes)):
+            return False
+        pairs = combinations([self.by_part, *self.wrong_answers.values()], 2)
+        if any(_gap(a, b) <= 1.2 * 10 ** -(self.places or 2) for a, b in pairs):
+            return False
+        for pair in combinations(self.mistakes, 2):  # A check tries pairs, so they must run.
+            self._run(self._with(pair))
+        return True
+
+
+class Variant(ByHand):
     """An exercise with numbers of its own. Solving it records no progress.
 
     >>> import lessons_lib as ll
@@ -113,33 +155,10 @@ class Variant(Calculation):
     (('intersection', 'union', 'iou'), True)
     """
 
-    seed: int | str
-    generator: Generator
-    values: Any  # the numbers drawn, and all that the solution works out from them
-    working: Sequence[str]
-    words: str = field(init=False)  # the prompt without its table, and without advice on typing
-
-    def __post_init__(self) -> None:
-        self.words = self.prompt
-        if rows := self._rows():
-            lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
-            self.prompt += "\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        super().__post_init__()
-
-    @property
-    def answers(self) -> Any:
-        """The right answer, as `check` takes it."""
-        return self.values.answer
-
-    @property
-    def by_part(self) -> dict[str, float]:
-        """The right answer as a dict, even if it is a single number."""
-        return _named(self.answers)
-
-    @property
-    def wrong_answers(self) -> dict[str, dict[str, float]]:
-        """The answer that each usual mistake gives, by its cause."""
-        return {each.cause: _named(self._run(self._with([each]))) for each in self.mistakes}
+    def __init__(self, of: Exercise, seed: int | str) -> None:
+        super().__init__(replace(of.generator, instruction="", remark=""), of.generator.drawn(seed))
+        self.chapter, self.number, self.find_variant = of.chapter, of.number, of.find_variant
+        self.seed = seed
 
     @property
     def prompt_picture(self) -> str:
@@ -148,19 +167,12 @@ class Variant(Calculation):
 
     def prompt_html(self) -> str:
         """The words and the table as HTML, which needs no script to be read or printed."""
-        rows = "".join(
-            f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in row)}</tr>"
-            for row, tag in zip(self._rows(), ["th"] + ["td"] * len(self._rows()))
-        )
-        return f"<p>{inline_html(self.words)}</p>" + (rows and f"<table>{rows}</table>")
+        html = "".join(map(_paragraph_html, self.wording.split("\n\n")))
+        return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", html)
 
     def working_html(self) -> str:
         """The worked solution as an HTML list."""
         return f"<ul>{''.join(f'<li>{inline_html(step)}</li>' for step in self.working)}</ul>"
-
-    def solution(self) -> Markdown:
-        """The working, step by step, and code that can be pasted into a cell."""
-        return Markdown(f"**Solution.**\n\n{self.explanation}\n\n```python\n{self.code}\n```")
 
     def __repr__(self) -> str:
         return f"{self.title}\n\n{self.prompt}\n\n{self.stub}"
@@ -181,10 +193,6 @@ class Variant(Calculation):
     def _record(self) -> str:
         return ""
 
-    def _rows(self) -> list[list[str]]:
-        table = self.generator.table
-        return [[written(cell) for cell in row] for row in table(self.values)] if table else []
-
 
 def written(value: Any, style: str = "") -> str:
     """A value as one writes it on paper. Style "=" gives a result, and "+" or "," joins a list.
@@ -202,19 +210,54 @@ def written(value: Any, style: str = "") -> str:
     return f"≈ {sign}{size:.3f}" if style else f"{sign}{Fraction(size).limit_denominator(10**6)}"
 
 
+@dataclass
 class _OnPaper(Formatter):
-    def format_field(self, value: Any, format_spec: str) -> str:
-        return written(value, format_spec)
+    """Fills templates. Beyond `written`, style "and" makes a list, and "|" a table's cells."""
+
+    terms: Mapping[str, str]
+
+    def fill(self, template: str, values: dict[str, Any]) -> str:
+        """Markdown, with each paragraph on one line, or a table if its lines start with "|"."""
+        paragraphs = []
+        for each in template.split("\n\n"):
+            text = self.vformat(" ".join(each.split()).replace("| |", "|\n|"), (), values)
+            if text.startswith("|"):
+                columns = text.partition("\n")[0].count("|") - 1
+                text = text.replace("\n", f"\n|{'---|' * columns}\n", 1)
+            paragraphs.append(text)
+        return "\n\n".join(paragraphs)
+
+    def format_field(self, value: Any, style: str) -> str:
+        if style == "|" and isinstance(value[0], list):
+            return " |\n| ".join(self.format_field(row, style) for row in value)
+        if style in ("and", ",", "|"):
+            *others, last = (self.format_field(item, "") for item in value)
+            if style == "and" and others:
+                return f"{', '.join(others)} and {last}"
+            return (" | " if style == "|" else ", ").join([*others, last])
+        return self.terms.get(value, value) if isinstance(value, str) else written(value, style)
 
 
-def fill(template: str, values: Any) -> str:
-    """A text on one line, with each `{name}` or `{name:style}` in it `written`."""
-    return _OnPaper().vformat(" ".join(template.split()), (), vars(values))
+def _paragraph_html(text: str) -> str:
+    if not text.startswith("|"):
+        return f"<p>{inline_html(text)}</p>"
+    headings, _, *rows = (line[2:-2].split(" | ") for line in escape(text).splitlines())
+    lines = ["".join(f"<th>{cell}</th>" for cell in headings)]
+    lines += ["".join(f"<td>{cell}</td>" for cell in row) for row in rows]
+    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
 
 
-def _named(answer: Any) -> dict[str, float]:
+def _assignment(name: str, value: Any) -> str:
+    """That line of code, with a long list laid out row by row."""
+    line = f"{name} = {value!r}"
+    if len(line) > 100:
+        line = "\n".join([f"{name} = [", *(f"    {row!r}," for row in value), "]"])
+    return line.replace("'", '"')
+
+
+def _gap(a: dict[str, float], b: dict[str, float]) -> float:
+    return max(abs(a[part] - b[part]) for part in a)
+
+
+def _by_part(answer: Any) -> dict[str, float]:
     return answer if isinstance(answer, dict) else {"answer": answer}
-
-
-def _made(mistakes: list[Mistake], code: str) -> list[str]:
-    return [mistake.applied_to(code) for mistake in mistakes]

@@ -159,7 +159,9 @@ def test_every_student_gets_the_same_topics_and_the_key_answers_their_own_number
     key, papers = (path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir()))
     titles = re.findall("<h2>(.*?)</h2>", papers)
     assert titles == titles[:3] * 10
-    rates = re.findall(r"precision ([\d.]+) and recall ([\d.]+), on a drive past (\d+)", papers)
+    rates = re.findall(
+        r"precision ([\d.]+) and recall ([\d.]+), on a test drive past (\d+)", papers
+    )
     counts = [
         re.findall(rf'{name} <span class="box">.*?>(\d+)<', key) for name in ("TP", "FP", "FN")
     ]

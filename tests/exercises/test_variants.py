@@ -25,7 +25,8 @@ def rounded(variant, answer):
 
 @each_generator
 def test_the_library_gets_the_same_answer_from_the_printed_question(name):
-    for variant in variants(name, 12):
+    in_the_book = [ll.exercise(name)] if all_generators()[name].book else []
+    for variant in variants(name, 12) + in_the_book:
         expected = list(getattr(variant_answers, name)(variant))
         assert list(variant.by_part.values()) == pytest.approx(expected), variant.prompt
         assert variant.check(expected).passed
@@ -38,7 +39,7 @@ def test_each_mistake_fails_and_is_named_even_when_rounded(name):
         assert len(variant.wrong_answers) >= 2
         for cause, answer in variant.wrong_answers.items():
             verdict = variant.check(rounded(variant, answer))
-            assert (verdict.passed, verdict.cause) == (False, cause)
+            assert (verdict.passed, verdict.cause, verdict.mistakes) == (False, cause, (cause,))
         assert not variant.check([12345] * len(variant.by_part)).cause
 
 
@@ -58,10 +59,40 @@ def test_the_section_to_reread_is_in_the_chapter(name):
     assert f"## {all_generators()[name].section}" in notebook.read_text(encoding="utf-8")
 
 
+@each_generator
+def test_every_word_of_a_question_stands_in_its_generator(name):
+    generator = all_generators()[name]
+    texts = [generator.prompt, *generator.hints, *generator.working, *generator.terms.values()]
+    known = set(re.findall("[a-z]{2,}", " ".join(texts))) | {"and"}
+    for variant in variants(name, 12):
+        shown = " ".join([variant.wording, *variant.hints, variant.explanation])
+        assert variant.name == name and set(re.findall("[a-z]{2,}", shown)) <= known
+
+
+@each_generator
+def test_the_books_numbers_show_every_mistake_and_its_keys_suit_every_variant(name):
+    each, generator = ll.exercise(name), all_generators()[name]
+    if generator.book:
+        assert [mistake.cause for mistake in each.mistakes] == list(generator.mistakes)
+        assert each.variant(1).parts == each.parts and not each.variant(1).generator.remark
+
+
+def test_a_verdict_lists_its_mistakes_by_their_english_templates():
+    rates = ll.exercise("rates_to_counts").check({"tp": 240, "fp": 160, "fn": 60})
+    assert rates.cause == "Your `fp` and `fn` have changed places."
+    assert rates.mistakes == ("Your `{a}` and `{b}` have changed places.",)
+    assert ll.exercise("f1_by_hand").check(55.4).mistakes[0].startswith("That looks like a perc")
+    assert len(ll.exercise("giou_by_hand").check([40, 1.5]).mistakes) == 2
+    box = {"person": [0, 0, 4, 4], "box": [1, 1, 2, 2]}
+    for name, answer in [("small_box_shift", "a"), ("inside_but_poor", box)]:
+        verdict = ll.exercise(name).check(answer)
+        assert verdict.cause and verdict.mistakes == (verdict.cause,)
+
+
 def test_a_seed_gives_the_same_numbers_everywhere():
     answers = [ll.exercise(name).variant(1).by_part for name in sorted(all_generators())]
     text = " ".join(f"{value:.4f}" for answer in answers for value in answer.values())
-    assert sha256(text.encode()).hexdigest()[:12] == "e46eaeb6537d"
+    assert sha256(text.encode()).hexdigest()[:12] == "58110e6eb48f"
 
 
 def test_hints_follow_one_another_and_name_the_variant():

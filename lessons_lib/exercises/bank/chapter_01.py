@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
-from ...metrics.sets import jaccard
 from ..base import Mistake
+from ..draw import Draw
 from ..functions import Bug, Function
 from ..pictures import masks_picture
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Prediction
+from ..variants import Generator
 
 
 def _random_set(rng: np.random.Generator) -> set[int]:
@@ -20,62 +20,54 @@ def _random_masks(rng: np.random.Generator) -> tuple[np.ndarray, ...]:
     return tuple(rng.random((2, *rng.integers(2, 5, size=2))) < 0.5)
 
 
-def _members(value: Any) -> set[Any]:
-    member = int | float | str | tuple  # the chapter's pixels are pairs
-    if isinstance(value, set | list) and all(isinstance(x, member) for x in value):
-        return set(value)
-    raise InputError("a set of numbers or names, such as {1, 2}")
-
-
-BY_HAND = Calculation(
+BY_HAND = Generator(
     name="jaccard_by_hand",
     title="Camera and radar",
     difficulty="warm-up",
-    prompt="""
-        Every road user near the car has a number. The camera reports `{1, 2, 4, 5, 7, 8}` and the
-        radar reports `{2, 3, 5, 8, 9}`. How many are in the intersection, how many are in the
-        union, and what is the Jaccard index? Work on paper, then replace each `...` below.
-    """,
-    parts=("intersection", "union", "jaccard"),
+    section="The definition",
+    book={"camera": [1, 2, 4, 5, 7, 8], "radar": [2, 3, 5, 8, 9]},
+    numbers=lambda draw: {
+        sensor: sorted(draw.shuffled(range(1, 19))[: draw.whole(4, 12)])
+        for sensor in ("camera", "radar")
+    },
+    prompt="""Every road user near the car has a number. The camera reports `{{{camera:,}}}` and
+        the radar reports `{{{radar:,}}}`. How many are in the intersection, how many are in the
+        union, and what is the Jaccard index?""",
+    instruction="Work on paper, then replace each `...` below.",
+    code="""
+        both = sorted(set(camera) & set(radar))
+        shared, total = len(both), len(camera) + len(radar)
+        union = total - shared
+        answer = {"intersection": shared, "union": union, "jaccard": shared / union}""",
     hints=[
         "Circle the numbers that are in both sets. Then list every number that you can see, once.",
-        "Both sensors report 2, 5 and 8. Divide how many they share by how many there are in all.",
+        "Divide how many the sensors share by how many there are in all.",
     ],
-    code="""
-        camera, radar = {1, 2, 4, 5, 7, 8}, {2, 3, 5, 8, 9}
-        shared, union = len(camera & radar), len(camera | radar)
-        answer = {"intersection": shared, "union": union, "jaccard": shared / union}
-    """,
-    explanation=r"""
-        The sensors share 3 road users. Together they report $6 + 5 - 3 = 8$, since the shared ones
-        count once. So $J = \frac{3}{8} = 0.375$.
-    """,
-    mistakes=[
-        Mistake(
-            "Your union is 6 + 5. Number 2 is in both sets, but how many road users is it?",
-            {"len(camera | radar)": "11"},
-        ),
-        Mistake(
-            "Your union leaves out the shared road users. It should hold whatever either reports.",
-            {"camera | radar": "camera ^ radar"},
-        ),
-        Mistake(
-            "You divide by 6 + 5, and not by the union that you found.",
-            {"shared / union": "shared / 11"},
-        ),
-        Mistake(
-            "You divide by the size of one set. The index must be the same with the sets swapped.",
-            {"shared / union": "shared / 6"},
-        ),
-        Mistake(
-            "That is the Dice coefficient. What does the Jaccard index divide by?",
-            {"shared / union": "2 * shared / 11"},
-        ),
-        Mistake(
-            "Your fraction is upside down. Can the index be more than 1?",
-            {"shared / union": "union / shared"},
-        ),
+    working=[
+        "Both sensors report {both:and}, so the intersection holds {shared}.",
+        "The two lists have {total} entries, and the shared ones count once. "
+        "So the union holds {total} − {shared} = {union}.",
+        "Jaccard index = {shared} / {union} {answer[jaccard]:=}.",
     ],
+    mistakes={
+        "Your union adds up the two sizes. If a number is in both sets, how many road users "
+        "is it?": {"total - shared": "total"},
+        "Your union leaves out the shared road users. It should hold whatever either reports.": {
+            "- shared": "- 2 * shared"
+        },
+        "You divide by both sizes added up, and not by the union that you found.": {
+            "/ union": "/ total"
+        },
+        "You divide by the size of one set. The index must be the same with the sets swapped.": {
+            "/ union": "/ len(camera)"
+        },
+        "That is the Dice coefficient. What does the Jaccard index divide by?": {
+            "/ union": "* 2 / total"
+        },
+        "Your fraction is upside down. Can the index be more than 1?": {
+            "shared / union": "union / shared"
+        },
+    },
 )
 
 SKY = Prediction(
@@ -110,6 +102,52 @@ SKY = Prediction(
         is why the index suits a street: nearly every pixel is background, and a model should earn
         nothing for saying so.
     """,
+)
+
+
+def _mask(draw: Draw) -> list[list[int]]:
+    """A blob of pixels: one run in each row."""
+    runs = [sorted(draw.wholes(0, 4, 2)) for _ in range(5)]
+    return [[int(start <= x <= end) for x in range(5)] for start, end in runs]
+
+
+def _two_masks(draw: Draw) -> dict[str, Any]:
+    a, b = _mask(draw), _mask(draw)
+    shared = sum(x & y for rows in zip(a, b) for x, y in zip(*rows))
+    return {
+        "a": a,
+        "b": b,
+        "size_a": sum(map(sum, a)),
+        "size_b": sum(map(sum, b)),
+        "shared": shared,
+    }
+
+
+DICE_BY_HAND = Generator(
+    name="dice",
+    title="Two masks",
+    section="A close relative: Dice",
+    numbers=_two_masks,
+    suitable=lambda v: v.shared >= 3,
+    prompt="""The picture shows the dark pixels of a true mask a, of a predicted mask b, and
+        those in both. Count them, and find the Jaccard index and the Dice score.""",
+    code="""
+        jaccard = shared / (size_a + size_b - shared)
+        dice = 2 * shared / (size_a + size_b)
+        answer = {"jaccard": jaccard, "dice": dice}""",
+    hints=["Jaccard divides the shared pixels by the union, and Dice by the masks' mean size."],
+    working=[
+        "Mask a has {size_a} pixels, mask b has {size_b}, and they share {shared}.",
+        "Jaccard index = {shared} / ({size_a} + {size_b} − {shared}) {jaccard:=}.",
+        "Dice = 2 × {shared} / ({size_a} + {size_b}) {dice:=}.",
+    ],
+    mistakes={
+        "Your Dice is half its size. What should equal masks get?": {"2 * shared": "shared"},
+        "Your union counts the shared pixels twice.": {" - shared": ""},
+        "Your Jaccard index divides by mask a alone.": {" + size_b - shared": ""},
+    },
+    picture=lambda v: masks_picture(v.a, v.b),
+    picture_in_prompt=True,
 )
 
 DICE = Function(
@@ -168,6 +206,7 @@ DICE = Function(
             {"/ total": "/ len(a) + len(b)"},
         ),
     ],
+    generator=DICE_BY_HAND,
 )
 
 MASKS = Bug(
@@ -233,93 +272,5 @@ MASKS = Bug(
     picture=masks_picture,
 )
 
-FROM_DICE = Function(
-    name="jaccard_from_dice",
-    title="From Dice back to Jaccard",
-    difficulty="medium",
-    prompt="""
-        A tool compares one painted mask with one true mask, and gives only their Dice coefficient,
-        `d`. Write `jaccard_from_dice(d)`, which returns the Jaccard index of the same two masks.
-    """,
-    hints=[
-        r"Start from $D = \frac{2J}{1 + J}$, and multiply both sides by $1 + J$.",
-        "That gives $D + DJ = 2J$. Gather the terms with $J$ on one side.",
-    ],
-    code="""
-        def jaccard_from_dice(d):
-            return d / (2 - d)
-    """,
-    explanation=r"""
-        $D(1 + J) = 2J$ gives $J = \frac{D}{2 - D}$. The two agree at 0 and at 1, and everywhere
-        between Dice is the higher: Dice 0.8 is a Jaccard index of only 0.67. This holds for one
-        pair of sets. It does not convert a mean over many pairs, which is what papers report.
-    """,
-    cases=[(0.8,), (0.5,), (0.0,), (1.0,)],
-    random=lambda rng: (int(rng.integers(1, 1000)) / 1000,),
-    mistakes=[
-        Mistake(
-            "That formula goes the other way, from Jaccard to Dice. Solve it for J.",
-            {"d / (2 - d)": "2 * d / (1 + d)"},
-        ),
-        Mistake(
-            "Halving undoes the 2 on top, but not the different bottom. What should Dice 1 give?",
-            {"(2 - d)": "2"},
-        ),
-        Mistake(
-            "A sign went wrong as a term crossed the equals sign. Dice 1 must give Jaccard 1.",
-            {"2 - d": "2 + d"},
-        ),
-        Mistake(
-            "Python divides before it subtracts. The bottom needs brackets.", {"(2 - d)": "2 - d"}
-        ),
-    ],
-)
 
-CHAIN = Construction(
-    name="alike_in_a_chain",
-    title="Alike, alike, and nothing in common",
-    difficulty="hard",
-    prompt="""
-        A program follows people through a video. It says that two sets of pixels show the same
-        pedestrian when their Jaccard index is at least 0.5. Give three sets, from three frames in a
-        row, such that `a` and `b` are "the same", `b` and `c` are "the same", and yet `a` and `c`
-        share nothing.
-        Use numbers for pixels, as in `{1, 2, 3}`.
-    """,
-    parts={"a": _members, "b": _members, "c": _members},
-    hints=[
-        "`a` must hold at least half of `b`. So must `c`, and it may not use the same members.",
-        "Any member of `a` or `c` that is not in `b` only makes a union larger.",
-    ],
-    code="""
-        answer = {"a": {1, 2}, "b": {1, 2, 3, 4}, "c": {3, 4}}
-    """,
-    explanation="""
-        Split `b` into two halves. Each has index 0.5 with the whole, and 0 with the other half.
-        This is the only way: with any threshold above 0.5, `a` and `c` would each hold more than
-        half of `b`, and would have to share a member.
-    """,
-    measure=lambda a, b, c: {"ab": jaccard(a, b), "bc": jaccard(b, c), "ac": jaccard(a, c)},
-    report="J(a, b) is {ab:.3f}, J(b, c) is {bc:.3f} and J(a, c) is {ac:.3f}.",
-    mistakes=[
-        Mistake(
-            "Empty sets are equal to each other, which is no surprise. Give each set a pixel.",
-            'answer = {"a": set(), "b": set(), "c": set()}',
-            when=lambda facts: not (facts["a"] and facts["b"] and facts["c"]),
-        ),
-        Mistake(
-            "Two neighbouring frames are not alike enough. Which members enlarge their union "
-            "without adding to their intersection?",
-            {"{1, 2},": "{0, 1, 2},"},
-            when=lambda facts: min(facts["ab"], facts["bc"]) < 0.5,
-        ),
-        Mistake(
-            "The first and last sets still share a member. How little of `b` can each "
-            "make do with?",
-            {"{1, 2},": "{1, 2, 3},"},
-            when=lambda facts: facts["ac"] > 0,
-        ),
-    ],
-)
-
-EXERCISES = [BY_HAND, SKY, DICE, MASKS, FROM_DICE, CHAIN]
+EXERCISES = [BY_HAND, SKY, DICE, MASKS]

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from ...metrics.boxes import box_area, box_intersection, box_iou
-from .. import parts
 from ..base import Mistake
-from ..functions import Bug, Function
+from ..functions import Function
 from ..pictures import boxes_picture, pair_picture
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Prediction
+from ..variants import Generator
 
 
 def random_boxes(rng: np.random.Generator, count: int | np.integer) -> np.ndarray:
@@ -16,55 +15,88 @@ def random_boxes(rng: np.random.Generator, count: int | np.integer) -> np.ndarra
     return np.hstack([starts, starts + rng.integers(1, 10, (count, 2))])
 
 
-BY_HAND = Calculation(
+BY_HAND = Generator(
     name="iou_by_hand",
     title="A cyclist, by hand",
     difficulty="warm-up",
-    prompt="""
-        A cyclist's true box is `[1, 2, 7, 8]`, in corners. The detector draws `[3, 5, 15, 8]`.
-        Sketch both on paper. Find the area of their intersection, the area of their union, and
-        their IoU.
-    """,
-    parts=("intersection", "union", "iou"),
+    section="The union",
+    book={"a": [1, 2, 7, 8], "b": [3, 5, 15, 8]},
+    numbers=lambda draw: {"a": draw.box(8, 9), "b": draw.box(8, 9)},
+    suitable=lambda v: (
+        min(v.width, v.height) >= 2
+        and v.shared < min(v.area_a, v.area_b)
+        and not set(enumerate(v.a)) & set(enumerate(v.b))  # no edge in common
+    ),
+    prompt="""A cyclist's true box is a = `{a}`, in corners. The detector draws b = `{b}`. With
+        the help of a sketch, find the area of their intersection, the area of their union, and
+        their IoU.""",
+    code="""
+        width = min(a[2], b[2]) - max(a[0], b[0])
+        height = min(a[3], b[3]) - max(a[1], b[1])
+        shared = width * height
+        area_a, area_b = [(x2 - x1) * (y2 - y1) for x1, y1, x2, y2 in (a, b)]
+        union = area_a + area_b - shared
+        answer = {"intersection": shared, "union": union, "iou": shared / union}""",
     hints=[
         "The intersection starts at the larger of the left edges and ends at the smaller of the "
         "right edges. The same goes for top and bottom.",
-        r"The intersection is `[3, 5, 7, 8]`. Then use $|A \cup B| = |A| + |B| - |A \cap B|$.",
+        "The union is the sum of the two areas, minus the intersection.",
     ],
+    working=[
+        "The boxes share a rectangle {width} wide and {height} tall: the intersection is {shared}.",
+        "The sum of the areas counts that twice. Union = {area_a} + {area_b} − {shared} = {union}.",
+        "IoU = {shared} / {union} {answer[iou]:=}.",
+    ],
+    mistakes={
+        "Your union is the sum of the two areas. How many times does that count the overlap?": {
+            " - shared": ""
+        },
+        "Each of your sides is 1 too long. These are coordinates on a ruler: how far is it "
+        "from 3 to 7?": {
+            "width * height": "(width + 1) * (height + 1)",
+            "x1) * (y2 - y1)": "x1 + 1) * (y2 - y1 + 1)",
+        },
+        "You divide by the sum of the two areas, and not by the union that you found.": {
+            "/ union": "/ (area_a + area_b)"
+        },
+        "Your union leaves out the overlap altogether. It should count once.": {
+            "- shared": "- 2 * shared"
+        },
+        "Your union is the rectangle around both boxes. Part of that lies in neither.": {
+            "area_a + area_b - shared": "int(np.ptp(np.reshape(a + b, (4, 2)), axis=0).prod())"
+        },
+    },
+    picture=lambda v: pair_picture(v.a, v.b),
+    picture_in_prompt=True,
+)
+
+SHIFT_BY_HAND = Generator(
+    name="small_box_shift",
+    title="Near and far",
+    section="Back to the two pedestrians",
+    numbers=lambda draw: {
+        "near": 5 * draw.whole(6, 16),
+        "far": draw.whole(7, 16),
+        "shift": draw.whole(2, 6),
+    },
+    prompt="""A near pedestrian's box is {near} pixels wide, and a far one's is {far}. Each
+        detection has the right size and height, but lies {shift} pixels too far to the right.
+        Find the IoU of the near pair and of the far pair.""",
     code="""
-        intersection = (7 - 3) * (8 - 5)
-        union = 6 * 6 + 12 * 3 - intersection
-        answer = {"intersection": intersection, "union": union, "iou": intersection / union}
-    """,
-    explanation=r"""
-        The boxes share `[3, 5, 7, 8]`, which is 4 wide and 3 tall. Each box has area 36. Their sum
-        counts the shared 12 twice, so the union is 60 and the IoU is $\frac{12}{60} = 0.2$.
-    """,
-    mistakes=[
-        Mistake(
-            "Your union is the sum of the two areas. How many times does that count the "
-            "shaded part?",
-            {" - intersection": ""},
-        ),
-        Mistake(
-            "Each of your sides is 1 too long. These are coordinates on a ruler: how far is it "
-            "from 3 to 7?",
-            {"(7 - 3) * (8 - 5)": "5 * 4", "6 * 6 + 12 * 3": "7 * 7 + 13 * 4"},
-        ),
-        Mistake(
-            "You divide by the sum of the two areas, and not by the union that you found.",
-            {"intersection / union": "intersection / 72"},
-        ),
-        Mistake(
-            "Your union leaves out the shaded part altogether. It should count once.",
-            {" - intersection": " - 2 * intersection"},
-        ),
-        Mistake(
-            "Your union is the rectangle around both boxes. Part of that lies in neither.",
-            {"6 * 6 + 12 * 3 - intersection": "14 * 6"},
-        ),
+        ious = [(width - shift) / (width + shift) for width in (near, far)]
+        answer = {"near": ious[0], "far": ious[1]}""",
+    hints=["Sketch one pair. How wide is the overlap, and how wide are both boxes together?"],
+    working=[
+        "The height cancels. The overlap is {shift} narrower than a box, and the union is "
+        "{shift} wider.",
+        "Near: ({near} − {shift}) / ({near} + {shift}) {ious[0]:=}.",
+        "Far: ({far} − {shift}) / ({far} + {shift}) {ious[1]:=}.",
     ],
-    picture=lambda: boxes_picture({"cyclist": [1, 2, 7, 8]}, {"detection": [3, 5, 15, 8]}),
+    mistakes={
+        "You divide by one box. The union grows too.": {"(width + shift)": "width"},
+        "Your overlap is a whole box. The shift narrows it.": {"(width - shift)": "width"},
+        "Your union counts the overlap twice.": {"(width + shift)": "(2 * width)"},
+    },
 )
 
 SHIFT = Prediction(
@@ -105,6 +137,7 @@ SHIFT = Prediction(
         {"car": [0, 100, 48, 120], "post": [130, 0, 138, 150]},
         {"shifted": [4, 100, 52, 120], "also shifted": [134, 0, 142, 150]},
     ),
+    generator=SHIFT_BY_HAND,
 )
 
 IOU = Function(
@@ -226,113 +259,5 @@ IOU = Function(
     picture=pair_picture,
 )
 
-CENTRE = Bug(
-    name="centre_to_corners",
-    title="The boxes that slid",
-    difficulty="medium",
-    prompt="""
-        A detector reports each box as `[cx, cy, w, h]`: its centre, width and height. This function
-        should turn one such box into corners, `[x1, y1, x2, y2]`. When its boxes are drawn they are
-        the right size, but each sits below and to the right of its pedestrian. Fix it.
-    """,
-    hints=[
-        "Try `[10, 10, 4, 6]` on paper. Where is the middle of the box that the function returns?",
-        "How far is it from the centre of a box to its left edge?",
-    ],
-    code="""
-        def centre_to_corners(box):
-            cx, cy, w, h = box
-            x1, y1 = cx - w / 2, cy - h / 2
-            return [x1, y1, x1 + w, y1 + h]
-    """,
-    explanation="""
-        The function took the centre for the top left corner, which is how the `xywh` format works.
-        The corner lies half a width to the left of the centre, and half a height above it. Both
-        formats are four numbers, so nothing raises an error when they are confused.
-    """,
-    cases=[([10, 10, 4, 6],), ([5, 5, 3, 7],), ([0.5, 0.5, 0.2, 0.4],), ([1, 1, 6, 4],)],
-    random=lambda rng: (rng.integers(1, 40, 4),),
-    mistakes=[
-        Mistake(
-            "Your box starts at the centre. Where should its top left corner be?",
-            {"cx - w / 2, cy - h / 2": "cx, cy"},
-        ),
-        Mistake(
-            "You step a whole width and height from the centre. How far away is the edge?",
-            {" / 2": ""},
-        ),
-        Mistake(
-            "`//` rounds down, and half a width need not be a whole number.", {" / 2": " // 2"}
-        ),
-        Mistake(
-            "You halve with `//` on both sides, which rounds down. A box 3 wide comes out 2 wide.",
-            {" / 2": " // 2", "x1 + w, y1 + h": "cx + w // 2, cy + h // 2"},
-        ),
-        Mistake(
-            "Your top and bottom are swapped. In a picture y runs down, so the top is smaller.",
-            {"x1, y1, x1 + w, y1 + h": "x1, y1 + h, x1 + w, y1"},
-        ),
-        Mistake(
-            "The first corner is right, but the last two numbers are still a width and a height.",
-            {"x1 + w, y1 + h": "w, h"},
-        ),
-        Mistake(
-            "The first corner is right, but your box ends at the centre.",
-            {"x1 + w, y1 + h": "cx, cy"},
-        ),
-    ],
-    picture=lambda box: boxes_picture(
-        {"expected": np.r_[box[:2] - box[2:] / 2, box[:2] + box[2:] / 2]},
-        {"centre": np.tile(box[:2], 2)},
-    ),
-)
 
-INSIDE = Construction(
-    name="inside_but_poor",
-    title="All person, and still a poor box",
-    difficulty="medium",
-    prompt="""
-        A colleague says: "If every pixel of the detection lies on the person, and the detection is
-        at least 60 % as wide and 60 % as tall as they are, the IoU must reach 0.5."
-        Give two corner boxes that meet both conditions and have an IoU below 0.5.
-    """,
-    parts={"person": parts.box, "box": parts.box},
-    hints=[
-        "When one box lies inside the other, which is the intersection, and which the union?",
-        "Make the person 10 by 10, and the detection as small as the conditions allow.",
-    ],
-    code="""
-        answer = {"person": [0, 0, 10, 20], "box": [2, 4, 8, 16]}
-    """,
-    explanation=r"""
-        For a box inside another, IoU is the ratio of their areas. Areas multiply, so 60 % each way
-        gives $0.6 \times 0.6 = 0.36$. To reach 0.5, each side needs about 71 %.
-    """,
-    measure=lambda person, box: {
-        "iou": box_iou([person], [box]).item(),
-        "inside": (box_intersection([person], [box]) / box_area([box])).item(),
-        "sides": (box[2:] - box[:2]) / (person[2:] - person[:2]),
-    },
-    report="Your box is {sides[0]:.0%} as wide and {sides[1]:.0%} as tall as the person, with "
-    "{inside:.0%} of it on them. The IoU is {iou:.3f}.",
-    mistakes=[
-        Mistake(
-            "Part of your box is off the person. The claim is about a box that is wholly inside.",
-            {"[2, 4, 8, 16]": "[6, 4, 12, 16]"},
-            when=lambda facts: facts["inside"] < 1 - 1e-9,
-        ),
-        Mistake(
-            "One side is under 60 % of the person's, so the claim does not cover this box.",
-            {"[2, 4, 8, 16]": "[2, 4, 5, 16]"},
-            when=lambda facts: min(facts["sides"]) < 0.6 - 1e-9,
-        ),
-        Mistake(
-            "This box agrees with the claim. How much area can it give up within the conditions?",
-            {"[2, 4, 8, 16]": "[2, 0, 8, 20]"},
-            when=lambda facts: facts["iou"] >= 0.5,
-        ),
-    ],
-    picture=lambda person, box: boxes_picture({"person": person}, {"box": box}),
-)
-
-EXERCISES = [BY_HAND, SHIFT, IOU, CENTRE, INSIDE]
+EXERCISES = [BY_HAND, SHIFT, IOU]

@@ -3,7 +3,37 @@
 from ..base import Mistake
 from ..functions import Function
 from ..pictures import boxes_picture
+from ..variants import Generator
 from .chapter_02 import random_boxes
+
+MATRIX_BY_HAND = Generator(
+    name="iou_matrix",
+    title="One detection, two objects",
+    section="A common mistake: no clamp",
+    numbers=lambda draw: {"d": draw.box(5, 6), "a": draw.box(6, 6), "b": draw.box(12, 4)},
+    suitable=lambda v: v.answer["iou_with_a"] > 0.1 and max(v.sides[1]) < 0,
+    prompt="""Two objects have the corner boxes A = `{a}` and B = `{b}`. Find the IoU of the
+        detection `{d}` with each.""",
+    code="""
+        sides = [[min(d[i + 2], t[i + 2]) - max(d[i], t[i]) for i in (0, 1)] for t in (a, b)]
+        shared = [max(w, 0) * max(h, 0) for w, h in sides]
+        area_d, *areas = [(x2 - x1) * (y2 - y1) for x1, y1, x2, y2 in (d, a, b)]
+        ious = [both / (area_d + area - both) for both, area in zip(shared, areas)]
+        answer = {"iou_with_a": ious[0], "iou_with_b": ious[1]}""",
+    hints=["Find the width and height of each overlap. What does a negative one mean?"],
+    working=[
+        "With A, the overlap is {sides[0][0]} wide and {sides[0][1]} high.",
+        "IoU with A = {shared[0]} / ({area_d} + {areas[0]} − {shared[0]}) {ious[0]:=}.",
+        "With B the sides are {sides[1]:,}. A negative side becomes 0, so the IoU is 0.",
+    ],
+    mistakes={
+        "For B you multiply two negative sides. Do those boxes touch?": {
+            "max(w, 0) * max(h, 0)": "w * h"
+        },
+        "Your union counts the overlap twice.": {" - both)": ")"},
+    },
+    picture=lambda v: boxes_picture({"A": v.a, "B": v.b}, {"detection": v.d}),
+)
 
 MATRIX = Function(
     name="iou_matrix",
@@ -80,6 +110,7 @@ MATRIX = Function(
     picture=lambda a, b: boxes_picture(
         {f"a[{i}]": box for i, box in enumerate(a)}, {f"b[{j}]": box for j, box in enumerate(b)}
     ),
+    generator=MATRIX_BY_HAND,
 )
 
 EXERCISES = [MATRIX]

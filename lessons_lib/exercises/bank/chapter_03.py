@@ -7,9 +7,11 @@ import numpy as np
 from ...metrics.boxes import box_iou
 from .. import parts
 from ..base import Mistake
+from ..draw import Draw
 from ..functions import Function
 from ..pictures import boxes_picture, turns_picture
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Construction, Prediction
+from ..variants import Generator
 
 
 def random_scores(rng: np.random.Generator, count: int | np.integer) -> np.ndarray:
@@ -33,63 +35,102 @@ def _greedy_and_best(people: np.ndarray, detections: np.ndarray) -> dict[str, An
     }
 
 
-BY_HAND = Calculation(
-    name="match_by_hand",
-    title="Match five boxes",
-    difficulty="warm-up",
-    prompt="""
-        Four pedestrians, A to D, wait at a kerb. The table gives each detection's score and its IoU
-        with each of them. Match greedily at an IoU threshold of 0.5, and count the outcomes.
+def _iou_table(draw: Draw) -> dict[str, Any]:
+    people, boxes = draw.whole(3, 7), draw.whole(4, 9)
+    rows = [[score] + [0] * people for score in draw.scores(boxes)]
+    for row, percent in zip(rows, draw.shuffled([*range(55, 96, 3), *range(21, 46, 4)])):
+        if draw.whole(1, 8) > 1:
+            row[draw.whole(1, people)] = percent / 100
+    return {"names": list("ABCDEFG"[:people]), "rows": rows}
 
-        | Score | A | B | C | D |
-        |---|---|---|---|---|
-        | 0.9 | 0.62 | 0 | 0 | 0 |
-        | 0.8 | 0.85 | 0.10 | 0 | 0 |
-        | 0.7 | 0 | 0.41 | 0 | 0 |
-        | 0.6 | 0 | 0 | 0.73 | 0.05 |
-        | 0.4 | 0 | 0 | 0 | 0 |
-    """,
-    parts=("tp", "fp", "fn"),
-    places=None,
+
+BY_HAND = Generator(
+    name="match_by_hand",
+    title="Match the boxes",
+    difficulty="warm-up",
+    section="Matching",
+    book={
+        "names": ["A", "B", "C", "D"],
+        "rows": [
+            [0.9, 0.62, 0, 0, 0],
+            [0.8, 0.85, 0.1, 0, 0],
+            [0.7, 0, 0.41, 0, 0],
+            [0.6, 0, 0, 0.73, 0.05],
+            [0.4, 0, 0, 0, 0],
+        ],
+    },
+    numbers=_iou_table,
+    prompt="""Pedestrians {names:and} wait at a kerb. The table gives each detection's score and
+        its IoU with each of them. Match greedily at an IoU threshold of 0.5, and count the
+        outcomes.
+
+        | Score | {names:|} |
+        | {rows:|} |""",
+    code="""
+        # Here no box fits two people, so a person is found if any box fits them.
+        fits = [name for _, *ious in rows for name, iou in zip(names, ious) if iou >= 0.5]
+        found = sorted(set(fits))
+        boxes, people, tp = len(rows), len(names), len(found)
+        answer = {"tp": tp, "fp": boxes - tp, "fn": people - tp}""",
     hints=[
         "Go down the rows. Once a pedestrian is taken, cross out their column.",
         "Every detection ends as a TP or an FP, and every pedestrian as a TP or an FN. So TP + FP "
-        "must be 5, and TP + FN must be 4.",
+        "must be {boxes}, and TP + FN must be {people}.",
     ],
+    working=[
+        "From the top, the boxes with an IoU of 0.5 or more lie on {fits:and}.",
+        "Only the first box on each person is a TP. That finds {found:and}, so TP = {tp}.",
+        "Every other box is an FP: {boxes} − {tp} = {answer[fp]}.",
+        "Everybody else is an FN: {people} − {tp} = {answer[fn]}.",
+    ],
+    remark="""The box scored 0.8 fits A better than the first, but comes too late: it is a
+        duplicate. The box at 0.7 falls short of the threshold, so it is an FP *and* B is an FN.""",
+    mistakes={
+        "You count a second box on one person as a hit. How many times can one pedestrian be "
+        "found?": {'tp, "fp": boxes - tp': 'len(fits), "fp": boxes - len(fits)'},
+        "You count too many hits, as if a second box on one person, or a box under the "
+        "threshold, had found somebody.": {"len(found)": "len(fits)"},
+        "You let a box under the IoU threshold match.": {">= 0.5": "> 0"},
+        "A detection has no outcome in your count. A duplicate, or a box that falls short of "
+        "the threshold, is still a claim that found nobody.": {"boxes - tp": "boxes - len(fits)"},
+        "You count only a box that touches nobody as an FP. What became of the others that "
+        "matched no one?": {"boxes - tp": "sum(not any(row[1:]) for row in rows)"},
+        "You excuse a person whom a loose box touches. Did that box match?": {
+            "people - tp": "sum(max(column) < 0.1 for column in zip(*rows))"
+        },
+    },
+    places=None,
+)
+
+WRONG_CLASS_BY_HAND = Generator(
+    name="wrong_class",
+    title="The right box, the wrong word",
+    section="A matrix for many classes",
+    numbers=lambda draw: dict(
+        zip(["misnamed", "unseen", "posts"], draw.wholes(2, 9, 3)), right=draw.whole(10, 40)
+    ),
+    prompt="""On a drive, {right} cyclists get a good box that says cyclist, {misnamed} get a
+        good box that says pedestrian, and {unseen} get no box. The only other boxes are
+        {posts} on lamp posts, and they say pedestrian. Count the FNs of the class cyclist, and
+        the FPs of the class pedestrian.""",
     code="""
-        tp = 2  # 0.9 takes A, and 0.6 takes C
-        answer = {"tp": tp, "fp": 5 - tp, "fn": 4 - tp}
-    """,
-    explanation="""
-        The box scored 0.9 takes A. The one scored 0.8 fits A better, but comes too late: it is a
-        duplicate, and an FP. The box at 0.7 falls short of the threshold, so it is an FP *and* B is
-        an FN. The box at 0.6 takes C, the box at 0.4 is on nobody, and D is never found.
-    """,
-    mistakes=[
-        Mistake(
-            "You count both boxes on A as hits. How many times can one pedestrian be found?",
-            'answer = {"tp": 3, "fp": 2, "fn": 2}',
-        ),
-        Mistake(
-            "You count one hit too many, as if a second box on A, or a box under the threshold, "
-            "had found somebody.",
-            {"tp = 2": "tp = 3"},
-        ),
-        Mistake(
-            "A detection has no outcome in your count. A duplicate, or a box that falls short of "
-            "the threshold, is still a claim that found nobody.",
-            {"5 - tp": "2"},
-        ),
-        Mistake(
-            "You count only the box that touches nobody as an FP. What became of the others that "
-            "matched no one?",
-            {"5 - tp": "1"},
-        ),
-        Mistake(
-            "You count only D as missed. A box touches B, but did it match?",
-            {"4 - tp": "1"},
-        ),
+        fn, fp = unseen + misnamed, posts + misnamed
+        answer = {"cyclist_fn": fn, "pedestrian_fp": fp}""",
+    hints=["Evaluate each class on its own, as if the other's boxes and objects were not there."],
+    working=[
+        "A box with the wrong class is an FP of the class it names, and leaves an FN behind.",
+        "Cyclist: FN = {unseen} + {misnamed} = {fn}.",
+        "Pedestrian: FP = {posts} + {misnamed} = {fp}.",
     ],
+    mistakes={
+        "You count a cyclist who was called a pedestrian as found.": {
+            "unseen + misnamed": "unseen"
+        },
+        "You excuse the boxes that call a cyclist a pedestrian. Is a pedestrian there?": {
+            "posts + misnamed": "posts"
+        },
+    },
+    places=None,
 )
 
 WRONG_CLASS = Prediction(
@@ -126,6 +167,7 @@ WRONG_CLASS = Prediction(
         there is not reported. The confusion matrix shows it once, in the cyclist row and the
         pedestrian column, which is how you can tell it from two unrelated mistakes.
     """,
+    generator=WRONG_CLASS_BY_HAND,
 )
 
 MATCH = Function(

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from ..base import Mistake
+from ..draw import Draw
 from ..functions import Bug, Function
-from ..questions import Calculation
+from ..variants import Generator
 
 
 def _random_matrix(rng: np.random.Generator) -> tuple[Any, ...]:
@@ -23,62 +24,64 @@ def _random_pairs(rng: np.random.Generator) -> tuple[Any, ...]:
     return [(names[cell // len(names)], names[cell % len(names)]) for cell in cells], classes
 
 
-READ = Calculation(
+def _confusions(draw: Draw) -> dict[str, Any]:
+    matrix = [draw.wholes(1, 9, 4) for _ in range(4)]
+    for i in range(3):
+        matrix[i][i] = draw.whole(12, 60)
+    matrix[3][3] = 0
+    return {"matrix": matrix, "name": draw.one("car", "cyclist", "pedestrian")}
+
+
+READ = Generator(
     name="read_the_matrix",
     title="Read the matrix",
-    difficulty="medium",
-    prompt="""
-        Here is a simulated detector's confusion matrix for a day's driving. Rows are the truth and
-        columns are what the detector said. Give TP, FP and FN for **cyclist**.
+    section="A matrix for many classes",
+    book={
+        "matrix": [[52, 1, 0, 4], [2, 17, 6, 5], [0, 3, 31, 9], [7, 4, 8, 0]],
+        "name": "cyclist",
+    },
+    numbers=_confusions,
+    terms={"car": "car", "cyclist": "cyclist", "pedestrian": "pedestrian"},
+    prompt="""Here is a simulated detector's confusion matrix for a day's driving. Rows are the
+        truth and columns are what the detector said. Give TP, FP and FN for **{name}**.
 
         | Truth ↓ Detected → | car | cyclist | pedestrian | background |
-        |---|---|---|---|---|
-        | **car** | 52 | 1 | 0 | 4 |
-        | **cyclist** | 2 | 17 | 6 | 5 |
-        | **pedestrian** | 0 | 3 | 31 | 9 |
-        | **background** | 7 | 4 | 8 | undefined |
-    """,
-    parts=("tp", "fp", "fn"),
-    places=None,
+        | **car** | {matrix[0]:|} |
+        | **cyclist** | {matrix[1]:|} |
+        | **pedestrian** | {matrix[2]:|} |
+        | **background** | {matrix[3][0]} | {matrix[3][1]} | {matrix[3][2]} | undefined |""",
+    code="""
+        asked = ["car", "cyclist", "pedestrian"].index(name)
+        column = [matrix[i][asked] for i in range(4) if i != asked]
+        row = [matrix[asked][i] for i in range(4) if i != asked]
+        answer = {"tp": matrix[asked][asked], "fp": sum(column), "fn": sum(row)}""",
     hints=[
-        "The cyclist row holds every real cyclist. The cyclist column holds every box "
-        "that said so.",
+        "The {name} row holds every real {name}. The {name} column holds every box that said so.",
         "The cell where they cross is TP. Everything else in that row or column is a mistake.",
     ],
-    code="""
-        row, column = [2, 17, 6, 5], [1, 17, 3, 4]
-        answer = {"tp": 17, "fp": sum(column) - 17, "fn": sum(row) - 17}
-    """,
-    explanation="""
-        The rest of the column, 1 + 3 + 4 = 8, is boxes that said "cyclist" and were wrong. The rest
-        of the row, 2 + 6 + 5 = 13, is cyclists who were not reported as cyclists.
-    """,
-    mistakes=[
-        Mistake(
-            "You have rows and columns the wrong way round. Which of them lists real cyclists?",
-            {"row, column =": "column, row ="},
-        ),
-        Mistake(
-            "You count only the background cells. Six cyclists were called pedestrians: were they "
-            "found as cyclists?",
-            {"sum(column) - 17": "4", "sum(row) - 17": "5"},
-        ),
-        Mistake(
-            "Your FP is only the background cell. Where are the cars and pedestrians that were "
-            "called cyclists?",
-            {"sum(column) - 17": "4"},
-        ),
-        Mistake(
-            "Your FN is only the background cell. Where are the cyclists that were called "
-            "something else?",
-            {"sum(row) - 17": "5"},
-        ),
-        Mistake(
-            "You leave out the background, which is where plain misses and false alarms are kept.",
-            {"sum(column)": "sum(column[:3])", "sum(row)": "sum(row[:3])"},
-        ),
-        Mistake("Your sums include the hits on the diagonal.", {" - 17": ""}),
+    working=[
+        "TP is on the diagonal: {answer[tp]}.",
+        "The rest of the column is boxes that said “{name}” and were wrong: "
+        "FP = {column:+} = {answer[fp]}.",
+        "The rest of the row is each real {name} that was not reported as one: "
+        "FN = {row:+} = {answer[fn]}.",
     ],
+    mistakes={
+        "You have rows and columns the wrong way round. Which of them lists the real objects?": {
+            'sum(column), "fn": sum(row)': 'sum(row), "fn": sum(column)'
+        },
+        "You count only the background cells. Was an object that got the wrong class found as "
+        "what it is?": {"range(4)": "[3]"},
+        "Your FP is only the background cell. Where are the other objects that were given this "
+        "class?": {"sum(column)": "column[-1]"},
+        "Your FN is only the background cell. Where are the objects of this class that were "
+        "called something else?": {"sum(row)": "row[-1]"},
+        "You leave out the background, which is where plain misses and false alarms are kept.": {
+            "range(4)": "range(3)"
+        },
+        "Your sums include the hits on the diagonal.": {" if i != asked": ""},
+    },
+    places=None,
 )
 
 COUNTS = Bug(

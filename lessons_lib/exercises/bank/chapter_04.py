@@ -8,9 +8,11 @@ from ...errors import InputError
 from ...metrics.curves import pr_curve
 from .. import parts
 from ..base import Mistake
+from ..draw import Draw
 from ..functions import Bug, Function
 from ..pictures import ranking_picture
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Construction, Prediction
+from ..variants import Generator
 from .chapter_03 import random_scores
 
 
@@ -38,95 +40,98 @@ def _after_two_and_after_all(hits: np.ndarray) -> dict[str, Any]:
     return {"precision": curve.precision[[1, -1]], "recall": curve.recall[[1, -1]]}
 
 
-BY_HAND = Calculation(
+BY_HAND = Generator(
     name="rates_by_hand",
     title="Outside the school",
     difficulty="warm-up",
-    prompt="""
-        Twelve children are crossing outside a school. The detector draws 15 boxes. Nine children
-        get a good box, and two of those nine get a second good box as well. The other four boxes
-        are on road signs. What are the precision and the recall?
-    """,
-    parts=("precision", "recall"),
+    section="Two questions",
+    book={"children": 12, "tp": 9, "duplicates": 2, "signs": 4},
+    numbers=lambda draw: {
+        "children": draw.whole(8, 25),
+        "tp": draw.whole(5, 20),
+        "duplicates": draw.whole(2, 4),
+        "signs": draw.whole(2, 8),
+    },
+    suitable=lambda v: v.tp + v.duplicates <= v.children,
+    prompt="""Outside a school, {children} children are crossing. The detector draws {boxes} boxes.
+        It puts a good box on {tp} of the children, and a second good box on {duplicates} of those.
+        The other {signs} boxes are on road signs. What are the precision and the recall?""",
+    code="""
+        boxes = tp + duplicates + signs
+        precision, recall = tp / boxes, tp / children
+        answer = {"precision": precision, "recall": recall}""",
     hints=[
         "Count TP first. Can a child be found twice?",
         "Precision divides TP by the number of boxes. Recall divides it by the number of children.",
     ],
-    code="""
-        tp, boxes, children = 9, 15, 12
-        answer = {"precision": tp / boxes, "recall": tp / children}
-    """,
-    explanation=r"""
-        There are 9 hits. The 2 duplicates and the 4 road signs are false positives. Precision is
-        $\frac{9}{15} = 0.6$, and recall is $\frac{9}{12} = 0.75$.
-    """,
-    mistakes=[
-        Mistake(
-            "Precision and recall are swapped. Which one asks how far the boxes can be trusted?",
-            {"9, 15, 12": "9, 12, 15"},
-        ),
-        Mistake(
-            "You count the two second boxes as hits. Each child can be found only once.",
-            {"= 9,": "= 11,"},
-        ),
-        Mistake(
-            "Your precision counts the two second boxes as hits. What is a duplicate?",
-            {"tp / boxes": "11 / boxes"},
-        ),
-        Mistake(
-            "Your recall is a share of the boxes. What should it be a share of?",
-            {"tp / children": "tp / boxes"},
-        ),
-        Mistake(
-            "You leave the two second boxes out altogether. Every box is either a TP or an FP.",
-            {"15": "13"},
-        ),
+    working=[
+        "There are {tp} hits. The {duplicates} duplicates and the {signs} road signs are FPs.",
+        "Precision = {tp} / {boxes} {precision:=}.",
+        "Recall = {tp} / {children} {recall:=}.",
     ],
+    mistakes={
+        "Precision and recall are swapped. Which one asks how far the boxes can be trusted?": {
+            "precision, recall =": "recall, precision ="
+        },
+        "You count the second boxes as hits. Each child can be found only once.": {
+            "tp /": "(tp + duplicates) /"
+        },
+        "Your precision counts the second boxes as hits. What is a duplicate?": {
+            "tp / boxes": "(tp + duplicates) / boxes"
+        },
+        "Your recall is a share of the boxes. What should it be a share of?": {
+            "/ children": "/ boxes"
+        },
+        "You leave the second boxes out altogether. Every box is either a TP or an FP.": {
+            "+ duplicates +": "+"
+        },
+    },
 )
 
-BACKWARDS = Calculation(
+BACKWARDS = Generator(
     name="rates_to_counts",
     title="From rates back to people",
-    difficulty="medium",
-    prompt="""
-        A supplier reports precision 0.8 and recall 0.6, on a test drive past 400 pedestrians.
-        How many were found, how many false alarms were there, and how many people were missed?
-    """,
-    parts=("tp", "fp", "fn"),
-    places=None,
-    hints=[
-        "Only one of the two rates is a share of the 400 pedestrians. Start with that one.",
-        "Once you have TP, it is 0.8 of all the boxes. How many boxes is that?",
-    ],
+    section="Two questions",
+    book={"people": 400, "precision": 0.8, "recall": 0.6},
+    numbers=lambda draw: {
+        "people": 20 * draw.whole(3, 30),
+        "precision": draw.one(0.4, 0.5, 0.6, 0.75, 0.8, 0.9),
+        "recall": draw.whole(6, 19) / 20,
+    },
+    suitable=lambda v: abs(v.boxes * v.precision - v.tp) < 1e-6,
+    prompt="""A supplier reports precision {precision} and recall {recall}, on a test drive past
+        {people} pedestrians. How many were found (TP), how many false alarms were there (FP), and
+        how many people were missed (FN)?""",
     code="""
-        tp = round(0.6 * 400)
-        boxes = round(tp / 0.8)
-        answer = {"tp": tp, "fp": boxes - tp, "fn": 400 - tp}
-    """,
-    explanation=r"""
-        Recall gives $0.6 \times 400 = 240$ found, and so 160 missed. Those 240 hits are 0.8 of the
-        boxes, so there were 300 boxes, and 60 of them were false alarms.
-    """,
-    mistakes=[
-        Mistake(
-            "You take 20 % of the pedestrians for the false alarms. What is precision a share of?",
-            {"boxes - tp": "80"},
-        ),
-        Mistake(
-            "You take 20 % of the hits. The false alarms are 20 % of all the boxes, themselves "
-            "included.",
-            {"boxes - tp": "48"},
-        ),
-        Mistake(
-            "You use precision as the share of people found. That is the other rate's job.",
-            {"0.6 * 400": "0.8 * 400", "tp / 0.8": "tp / 0.6"},
-        ),
-        Mistake(
-            "You take both rates as shares of the 400 pedestrians. What is precision a share of?",
-            'answer = {"tp": 320, "fp": 80, "fn": 160}',
-        ),
-        Mistake("Your FP is the number of all the boxes, hits included.", {"boxes - tp": "boxes"}),
+        tp = round(recall * people)
+        boxes = round(tp / precision)
+        answer = {"tp": tp, "fp": boxes - tp, "fn": people - tp}""",
+    hints=[
+        "Only one of the two rates is a share of the {people} pedestrians. Start with that one.",
+        "Once you have TP, it is {precision} of all the boxes. How many boxes is that?",
     ],
+    working=[
+        "Recall gives {recall} × {people} = {tp} found, and so {answer[fn]} missed.",
+        "Those hits are {precision} of the boxes, so there were {tp} / {precision} = {boxes} "
+        "boxes, and {answer[fp]} of them were false alarms.",
+    ],
+    mistakes={
+        "Your false alarms are a share of the pedestrians. What is precision a share of?": {
+            "boxes - tp": "round((1 - precision) * people)"
+        },
+        "Your false alarms are a share of the hits. They should be a share of all the boxes, "
+        "themselves included.": {"boxes - tp": "round((1 - precision) * tp)"},
+        "You use precision as the share of people found. That is the other rate's job.": {
+            "recall * people": "precision * people",
+            "tp / precision": "tp / recall",
+        },
+        "You take both rates as shares of the pedestrians. What is precision a share of?": {
+            '"tp": tp': '"tp": round(precision * people)',
+            "boxes - tp": "round((1 - precision) * people)",
+        },
+        "Your FP is the number of all the boxes, hits included.": {"boxes - tp": "boxes"},
+    },
+    places=None,
 )
 
 ONE_MORE = Prediction(
@@ -161,6 +166,43 @@ ONE_MORE = Prediction(
         A duplicate is an FP. It adds to the bottom of precision, and appears nowhere in recall. On
         the curve, this is a step straight down.
     """,
+)
+
+
+def _scored_hits(draw: Draw) -> dict[str, Any]:
+    scores, outcomes = draw.scores(8), [draw.one("FP", "TP") for _ in range(8)]
+    people, threshold = outcomes.count("TP") + draw.whole(1, 6), scores[draw.whole(2, 6)]
+    return {"scores": scores, "outcomes": outcomes, "people": people, "threshold": threshold}
+
+
+RATES_AT_BY_HAND = Generator(
+    name="rates_at",
+    title="Turn the score threshold",
+    section="The score threshold",
+    numbers=_scored_hits,
+    prompt="""A street has {people} pedestrians, and the table lists all the detections. Keep
+        those that score {threshold} or more. What are the precision and the recall?
+
+        | Score | {scores:|} |
+        | Outcome | {outcomes:|} |""",
+    code="""
+        kept = [each for score, each in zip(scores, outcomes) if score >= threshold]
+        tp, boxes = kept.count("TP"), len(kept)
+        answer = {"precision": tp / boxes, "recall": tp / people}""",
+    hints=["The threshold removes boxes. It does not remove pedestrians."],
+    working=[
+        "The threshold keeps {boxes} boxes, and TP = {tp}.",
+        "Precision = {tp} / {boxes} {answer[precision]:=}.",
+        "Recall = {tp} / {people} {answer[recall]:=}.",
+    ],
+    mistakes={
+        "You drop the box whose score equals the threshold.": {">=": ">"},
+        "Your precision divides by all the boxes, even those removed.": {"/ boxes": "/ 8"},
+        "Your recall forgets the people whom no box found.": {"/ people": '/ outcomes.count("TP")'},
+        "Precision and recall are swapped. Which is a share of the boxes?": {
+            'boxes, "recall": tp / people': 'people, "recall": tp / boxes'
+        },
+    },
 )
 
 RATES_AT = Function(
@@ -226,6 +268,7 @@ RATES_AT = Function(
             "Every box counts in your result, whatever its score.", {" if score >= min_score": ""}
         ),
     ],
+    generator=RATES_AT_BY_HAND,
 )
 
 TOP = Bug(

@@ -8,7 +8,8 @@ from ...metrics.rates import f1, f_beta
 from .. import parts
 from ..base import Mistake
 from ..functions import Function
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Construction, Prediction
+from ..variants import Generator
 
 _RATES = parts.numbers((2,), "[precision, recall], each from 0 to 1", lambda x: (x >= 0) & (x <= 1))
 
@@ -17,53 +18,45 @@ def _random_rates(rng: np.random.Generator) -> tuple[Any, ...]:
     return *(rng.integers(1, 21, 2) / 20).tolist(), float(rng.choice([0.5, 1, 2, 3]))
 
 
-BY_HAND = Calculation(
+BY_HAND = Generator(
     name="f1_by_hand",
     title="One number for the night drive",
     difficulty="warm-up",
-    prompt="""
-        On a night drive, a detector finds 18 pedestrians, misses 27 and raises 2 false alarms.
-        What is its F1?
-    """,
-    hints=[
-        "You can go through precision and recall, or straight from the three counts.",
-        r"$F_1 = \frac{2\,TP}{2\,TP + FP + FN}$.",
+    section="F1 from the counts",
+    book={"tp": 18, "fp": 2, "fn": 27},
+    numbers=lambda draw: {
+        "tp": draw.whole(6, 45),
+        "fp": draw.whole(2, 30),
+        "fn": draw.whole(2, 30),
+    },
+    prompt="""On a night drive, a detector finds {tp} pedestrians, misses {fn} and raises {fp}
+        false alarms. What is its F1?""",
+    code="answer = 2 * tp / (2 * tp + fp + fn)",
+    hints=["You can go through precision and recall, or straight from the three counts."],
+    working=[
+        "F1 = 2 TP / (2 TP + FP + FN), with TP = {tp}, FP = {fp} and FN = {fn}.",
+        "F1 = 2 × {tp} / (2 × {tp} + {fp} + {fn}) {answer:=}.",
     ],
-    code="""
-        tp, fp, fn = 18, 2, 27
-        answer = 2 * tp / (2 * tp + fp + fn)
-    """,
-    explanation=r"""
-        $F_1 = \frac{36}{36 + 2 + 27} \approx 0.55$. Precision is 0.9 and recall is 0.4, and F1 lies
-        nearer to the worse of them than their ordinary mean, 0.65, does.
-    """,
-    mistakes=[
-        Mistake(
-            "That is the arithmetic mean of precision and recall. F1 is a harsher kind of mean.",
-            "answer = (0.9 + 0.4) / 2",
-        ),
-        Mistake(
-            "That is TP / (TP + FP + FN), a Jaccard index. F1 is to it as Dice is to Jaccard.",
-            {"2 * ": ""},
-        ),
-        Mistake(
-            "That is half of F1. Try your formula on precision 1 and recall 1.",
-            {"= 2 * tp": "= tp"},
-        ),
-        Mistake(
-            "That is the precision alone. F1 needs the recall too.",
-            "answer = 0.9",
-        ),
-        Mistake(
-            "That is the recall alone. F1 needs the precision too.",
-            "answer = 0.4",
-        ),
-        Mistake(
-            "You take 27 for all the pedestrians, but those are only the missed ones.",
-            {"18, 2, 27": "18, 2, 9"},
-        ),
-        Mistake("That is the geometric mean. F1 is the harmonic one.", "answer = 0.36**0.5"),
-    ],
+    remark="""Precision is 0.9 and recall is 0.4, and F1 lies nearer to the worse of them than their
+        ordinary mean, 0.65, does.""",
+    mistakes={
+        "That is the arithmetic mean of precision and recall. F1 is a harsher kind of mean.": {
+            "2 * tp / (2 * tp + fp + fn)": "(tp / (tp + fp) + tp / (tp + fn)) / 2"
+        },
+        "That is TP / (TP + FP + FN), a Jaccard index. F1 is to it as Dice is to Jaccard.": {
+            "2 * ": ""
+        },
+        "That is half of F1. Try your formula on precision 1 and recall 1.": {"= 2 * ": "= "},
+        "That is the precision alone. F1 needs the recall too.": {"+ fn)": "+ fp)"},
+        "That is the recall alone. F1 needs the precision too.": {"+ fp +": "+ fn +"},
+        "You take the number of misses for the number of all the pedestrians.": {
+            "fp + fn)": "fp + (fn - tp if fn > tp else fn))"
+        },
+        "That is the geometric mean. F1 is the harmonic one.": {
+            "2 * tp / (2 * tp + fp + fn)": "tp / ((tp + fp) * (tp + fn)) ** 0.5"
+        },
+    },
+    fewest=6,
 )
 
 EFFORT = Prediction(
@@ -94,6 +87,33 @@ EFFORT = Prediction(
         F1 starts at 0.44. Perfect precision brings it only to 0.46, while half as large a gain in
         recall brings it to 0.53. The weaker rate holds F1 down, so that is the one to work on.
     """,
+)
+
+F_BETA_BY_HAND = Generator(
+    name="f_beta",
+    title="When one mistake is worse",
+    section="When one mistake is worse",
+    numbers=lambda draw: {
+        "p": draw.whole(4, 19) / 20,
+        "r": draw.whole(4, 19) / 20,
+        "beta": draw.one(0.5, 2, 3),
+    },
+    prompt="A detector has precision {p} and recall {r}. What is its F-beta, for β = {beta}?",
+    code="""
+        weight = beta**2
+        answer = (1 + weight) * p * r / (weight * p + r)""",
+    hints=["F-beta is a weighted harmonic mean. A β above 1 pulls it towards the recall."],
+    working=[
+        "F-beta = (1 + β²) × P × R / (β² × P + R), and β² = {weight}.",
+        "F-beta = (1 + {weight}) × {p} × {r} / ({weight} × {p} + {r}) {answer:=}.",
+    ],
+    mistakes={
+        "You use β where its square belongs.": {"beta**2": "beta"},
+        "You weight the wrong rate. A large β should favour recall.": {
+            "weight * p + r": "p + weight * r"
+        },
+        "That is F1, which gives both rates the same weight.": {"beta**2": "1"},
+    },
 )
 
 F_BETA = Function(
@@ -153,51 +173,57 @@ F_BETA = Function(
             {"precision == 0 or recall == 0": "False"},
         ),
     ],
+    generator=F_BETA_BY_HAND,
 )
 
-AVERAGES = Calculation(
+AVERAGES = Generator(
     name="micro_and_macro",
     title="Many cars, few cyclists",
-    difficulty="medium",
-    prompt="""
-        Find the micro F1 and the macro F1 of this simulated detector.
+    section="Many classes: micro and macro",
+    book={"car": [90, 10, 10], "cyclist": [2, 0, 16]},
+    numbers=lambda draw: {
+        "car": [5 * draw.whole(6, 18), *draw.wholes(2, 20, 2)],
+        "cyclist": draw.wholes(1, 12, 3),
+    },
+    suitable=lambda v: all((2 * tp + fp + fn) % 5 == 0 for tp, fp, fn in (v.car, v.cyclist)),
+    prompt="""Find the micro F1 and the macro F1 of this simulated detector.
 
         | Class | TP | FP | FN |
-        |---|---|---|---|
-        | car | 90 | 10 | 10 |
-        | cyclist | 2 | 0 | 16 |
-    """,
-    parts=("micro", "macro"),
+        | car | {car:|} |
+        | cyclist | {cyclist:|} |""",
+    code="""
+        pooled = [a + b for a, b in zip(car, cyclist)]
+        micro, *each = [2 * tp / (2 * tp + fp + fn) for tp, fp, fn in (pooled, car, cyclist)]
+        macro = sum(each) / 2
+        answer = {"micro": micro, "macro": macro}""",
     hints=[
         "One of them adds up the counts and then takes F1. The other takes F1 and then averages.",
-        "Macro gives each class one vote. The two classes' F1 are 0.9 and 0.2.",
+        "Macro gives each class one vote. The two classes' F1 are {each:and}.",
     ],
-    code="""
-        micro = 2 * 92 / (2 * 92 + 10 + 26)
-        macro = (180 / 200 + 4 / 20) / 2
-        answer = {"micro": micro, "macro": macro}
-    """,
-    explanation=r"""
-        Pooled, the counts are 92, 10 and 26, so micro F1 is $\frac{184}{220} \approx 0.84$. Macro
-        F1 is the mean of 0.9 and 0.2, which is 0.55. Only the second shows that 16 of 18 cyclists
-        were missed.
-    """,
-    mistakes=[
-        Mistake(
-            "The two are swapped. Which adds up the counts first, and which averages F1s?",
-            {'micro, "macro": macro': 'macro, "macro": micro'},
-        ),
-        Mistake(
-            "You average precision and recall over the classes, and then take F1. Macro F1 takes "
-            "each class's F1 first.",
-            {"(180 / 200 + 4 / 20) / 2": "ll.f1(0.95, (0.9 + 2 / 18) / 2)"},
-        ),
-        Mistake(
-            "You weight each class's F1 by its number of objects. In macro F1 a rare class counts "
-            "as much as a common one.",
-            {"(180 / 200 + 4 / 20) / 2": "(0.9 * 100 + 0.2 * 18) / 118"},
-        ),
+    working=[
+        "Pooled over the classes, TP, FP and FN are {pooled:and}.",
+        "Micro F1 = 2 × {pooled[0]} / (2 × {pooled:+}) {micro:=}.",
+        "Car: 2 × {car[0]} / (2 × {car:+}) {each[0]:=}. "
+        "Cyclist: 2 × {cyclist[0]} / (2 × {cyclist:+}) {each[1]:=}.",
+        "Macro F1 = ({each:+}) / 2 {macro:=}.",
     ],
+    remark="Only macro F1 shows that 16 of 18 cyclists were missed.",
+    mistakes={
+        "The two are swapped. Which adds up the counts first, and which averages F1s?": {
+            'micro, "macro": macro': 'macro, "macro": micro'
+        },
+        "You average precision and recall over the classes, and then take F1. Macro F1 takes "
+        "each class's F1 first.": {
+            "sum(each) / 2": "ll.f1(*[sum(c[0] / (c[0] + c[i]) for c in (car, cyclist)) / 2 "
+            "for i in (1, 2)])"
+        },
+        "You weight each class's F1 by its number of objects. In macro F1 a rare class counts "
+        "as much as a common one.": {
+            "sum(each) / 2": "np.average(each, weights=[c[0] + c[2] for c in (car, cyclist)])"
+        },
+        "Your macro F1 adds the classes' F1 values. It is their mean.": {"each) / 2": "each)"},
+        "You use TP / (TP + FP + FN). In F1 each TP counts twice.": {"2 * ": ""},
+    },
 )
 
 TWO_WINNERS = Construction(

@@ -8,6 +8,7 @@ from ...metrics.curves import pr_curve
 from ..base import Mistake
 from ..functions import Bug, Function
 from ..pictures import ranking_picture
+from ..variants import Generator
 from .chapter_03 import random_scores
 from .chapter_04 import random_ranking
 
@@ -20,6 +21,43 @@ def _random_with_one_best(rng: np.random.Generator) -> tuple[Any, ...]:
             scores, shuffled = np.sort(random_scores(rng, len(hits))), rng.permutation(len(hits))
             return scores[::-1][shuffled], hits[shuffled], n_truth
 
+
+COST_BY_HAND = Generator(
+    name="lowest_cost",
+    title="The cheapest threshold",
+    section="Choosing the score threshold",
+    numbers=lambda draw: {
+        "people": draw.whole(20, 30),
+        "price": draw.whole(2, 9),
+        "thresholds": draw.scores(3),
+        "tps": sorted(draw.shuffled(range(5, 20))[:3]),
+        "fps": sorted(draw.shuffled(range(1, 45))[:3]),
+    },
+    # The best of the three also beats drawing no box at all.
+    suitable=lambda v: len(set(v.costs)) == 3 and min(v.costs) < v.price * v.people,
+    prompt="""A test set has {people} pedestrians. A miss costs {price}, and a false alarm
+        costs 1. Which of these score thresholds is the cheapest, and what does it cost?
+
+        | Score threshold | {thresholds:|} |
+        | TP | {tps:|} |
+        | FP | {fps:|} |""",
+    code="""
+        fns = [people - tp for tp in tps]
+        costs = [price * fn + fp for fn, fp in zip(fns, fps)]
+        answer = {"threshold": thresholds[costs.index(min(costs))], "cost": min(costs)}""",
+    hints=["Every pedestrian who is not a TP is a miss."],
+    working=[
+        "From left to right, FN = {people} − TP gives {fns:,}.",
+        "The costs, {price} × FN + FP, are {costs:,}.",
+        "The lowest is {answer[cost]}, at the threshold {answer[threshold]}.",
+    ],
+    mistakes={
+        "You swap the two prices.": {"price * fn + fp": "fn + price * fp"},
+        "You count the mistakes, and forget that a miss costs more.": {"price * ": ""},
+        "You forget the people whom no threshold finds.": {"people - tp": "max(tps) - tp"},
+    },
+    places=None,
+)
 
 COST = Bug(
     name="lowest_cost",
@@ -74,6 +112,7 @@ COST = Bug(
             {"range(len": "range(1, len"},
         ),
     ],
+    generator=COST_BY_HAND,
 )
 
 BEST = Function(

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
-from ...metrics.curves import average_precision
-from .. import parts
 from ..base import Mistake
-from ..functions import Bug, Function
+from ..draw import Draw
+from ..functions import Function
 from ..pictures import envelope_picture, ranking_picture
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Prediction
+from ..variants import Generator
 from .chapter_04 import random_ranking
 
 _ENVELOPE = "np.maximum.accumulate(precision[::-1])[::-1]"
@@ -21,57 +20,97 @@ def _random_precisions(rng: np.random.Generator) -> tuple[np.ndarray]:
     return ((hits.cumsum() / np.arange(1, len(hits) + 1)).round(2),)
 
 
-def _two_rankings(a: np.ndarray, b: np.ndarray) -> dict[str, Any]:
-    if max(a.sum(), b.sum()) > 4:
-        raise InputError("There are only 4 cyclists, so a ranking can hold at most 4 hits.")
-    return {
-        "found": [a.sum(), b.sum()],
-        "false": [(~a).sum(), (~b).sum()],
-        "ap": [average_precision(a, 4), average_precision(b, 4)],
+# The other questions on AP, here and in chapter 7, start in the same way.
+CURVE = """
+        hits = [outcome == "TP" for outcome in outcomes]
+        precision = [sum(hits[:k]) / k for k in range(1, len(hits) + 1)]
+        at_hits = [p for p, hit in zip(precision, hits) if hit]
+        heights = [max(at_hits[k:]) for k in range(len(at_hits))]  # the envelope"""
+HEIGHTS = "The precision at each hit is {at_hits:,}. The envelope there is {heights:,}."
+NO_ENVELOPE = {
+    "You use the precision at each hit as it stands. Is there a better one further right?": {
+        "max(at_hits[k:])": "at_hits[k]"
     }
+}
 
 
-BY_HAND = Calculation(
+def short_ranking(draw: Draw) -> dict[str, Any]:
+    """A few outcomes by falling score, and more objects than they find."""
+    found = draw.whole(2, 5)
+    outcomes = draw.shuffled(["TP"] * found + ["FP"] * draw.whole(2, 4))
+    return {"outcomes": outcomes, "objects": found + draw.whole(1, 4)}
+
+
+BY_HAND = Generator(
     name="ap_by_hand",
     title="AP on paper",
     difficulty="warm-up",
-    prompt="""
-        Five cars are parked along a street. By falling score, the detections are: hit, false
-        positive, false positive, hit, hit, false positive. What is the all-point AP?
-    """,
+    section="From a zigzag to an area",
+    book={"outcomes": ["TP", "FP", "FP", "TP", "TP", "FP"], "objects": 5},
+    numbers=short_ranking,
+    terms={"TP": "hit", "FP": "false positive"},
+    prompt="""There are {objects} cars parked along a street. By falling score, the detections are:
+        {outcomes:,}. What is the all-point AP?""",
+    code=f"""{CURVE}
+        answer = sum(heights) / objects""",
     hints=[
         "Write down the precision after each box. Then replace each by the highest at or after it.",
-        "Each hit adds a strip of width 1/5, as tall as the envelope there.",
+        "Each hit adds a strip of width 1/{objects}, as tall as the envelope there.",
     ],
+    working=[
+        HEIGHTS,
+        "Each strip is 1/{objects} wide, so AP = ({heights:+}) / {objects} {answer:=}.",
+        "A car that is never found adds a strip of height 0.",
+    ],
+    mistakes=NO_ENVELOPE
+    | {
+        "You average over the hits. How many cars are there, and what do the others add?": {
+            "/ objects": "/ sum(hits)"
+        },
+        "You average the plain precision over the hits. That forgets both the envelope and the "
+        "cars that were never found.": {"sum(heights) / objects": "sum(at_hits) / sum(hits)"},
+        "You divide by the number of detections. A strip's width is a step in recall.": {
+            "/ objects": "/ len(hits)"
+        },
+    },
+    picture=lambda v: ranking_picture(v.hits, v.objects),
+)
+
+
+def _ap_table(draw: Draw) -> dict[str, Any]:
+    strict = draw.wholes(2, 12, 3)
+    aps = [[(low + draw.whole(2, 7)) / 20, low / 20] for low in strict]
+    return {"aps": aps, "sizes": [10 * draw.whole(6, 20), *draw.wholes(5, 30, 2)]}
+
+
+MEAN_BY_HAND = Generator(
+    name="mean_of_what",
+    title="The mean of what?",
+    section="Many classes: the m",
+    numbers=_ap_table,
+    prompt="""The table gives a simulated detector's AP at two IoU thresholds. Find its mAP at
+        the loose threshold, 0.5, and its mAP averaged over both thresholds.
+
+        | Class | Objects | AP at 0.5 | AP at 0.75 |
+        | car | {sizes[0]} | {aps[0]:|} |
+        | cyclist | {sizes[1]} | {aps[1]:|} |
+        | pedestrian | {sizes[2]} | {aps[2]:|} |""",
     code="""
-        heights = [1, 3 / 5, 3 / 5]  # the envelope at the three hits
-        answer = sum(heights) / 5
-    """,
-    explanation=r"""
-        Precision at the hits is 1, $\frac{2}{4}$ and $\frac{3}{5}$. The envelope lifts the second
-        to $\frac{3}{5}$. So AP is $\frac{1 + 0.6 + 0.6}{5} = 0.44$. The two cars that were never
-        found add strips of height 0.
-    """,
-    mistakes=[
-        Mistake(
-            "You use the precision at each hit as it stands. Is there a better one further right?",
-            {"[1, 3 / 5,": "[1, 2 / 4,"},
-        ),
-        Mistake(
-            "You average over the three hits. How many cars are there, and what do the others add?",
-            {") / 5": ") / 3"},
-        ),
-        Mistake(
-            "You average the plain precision over the three hits. That forgets both the envelope "
-            "and the cars that were never found.",
-            {"[1, 3 / 5,": "[1, 2 / 4,", ") / 5": ") / 3"},
-        ),
-        Mistake(
-            "You divide by the six detections. A strip's width is a step in recall.",
-            {") / 5": ") / 6"},
-        ),
+        loose, strict = zip(*aps)
+        map50, map75 = [sum(column) / 3 for column in (loose, strict)]
+        answer = {"loose_map": map50, "averaged_map": (map50 + map75) / 2}""",
+    hints=["The m is a plain mean over the classes, however many objects each has."],
+    working=[
+        "At IoU 0.5, mAP = ({loose:+}) / 3 {map50:=}.",
+        "At IoU 0.75, mAP = ({strict:+}) / 3 {map75:=}.",
+        "Over both, mAP = ({map50} + {map75}) / 2 {answer[averaged_map]:=}.",
     ],
-    picture=lambda: ranking_picture([1, 0, 0, 1, 1, 0], 5),
+    mistakes={
+        "You weight each class by its objects. In mAP a rare class counts as much.": {
+            "sum(column) / 3": "sum(n * ap for n, ap in zip(sizes, column)) / sum(sizes)"
+        },
+        "Your second number uses only the stricter threshold.": {"(map50 + map75) / 2": "map75"},
+    },
 )
 
 MEAN = Prediction(
@@ -107,6 +146,7 @@ MEAN = Prediction(
         and stays out of the mean. So the phantom buses cost nothing in mAP, though a car would
         still brake for them.
     """,
+    generator=MEAN_BY_HAND,
 )
 
 ENVELOPE = Function(
@@ -238,108 +278,5 @@ AP = Function(
     picture=ranking_picture,
 )
 
-ELEVEN = Bug(
-    name="eleven_point_ap",
-    title="Eleven points, too kind",
-    difficulty="medium",
-    prompt="""
-        11-point AP is the mean, over the recall levels 0, 0.1, ..., 1, of the best precision at
-        that recall or beyond. This function should compute it from a ranking. Yet it gives a
-        perfect 1 to a detector that draws a single box and finds 1 pedestrian of 10. Fix it.
-    """,
-    hints=[
-        "For that detector, how many numbers end up in `heights`?",
-        "What precision does a detector deserve at a recall that it never reaches?",
-    ],
-    code="""
-        def eleven_point_ap(hits, n_truth):
-            tp = np.cumsum(hits)
-            precision = tp / np.arange(1, len(hits) + 1)
-            heights = []
-            for k in range(11):
-                reached = 10 * tp >= k * n_truth  # recall >= k / 10, in whole numbers
-                if reached.any():
-                    heights.append(precision[reached].max())
-            return sum(heights) / 11
-    """,
-    explanation=r"""
-        Levels that were never reached dropped out of the mean, so missing people cost nothing. They
-        must count as 0. The one-box detector reaches the levels 0 and 0.1, and scores
-        $\frac{2}{11}$.
-    """,
-    cases=[([True], 10), ([True, True], 2), ([False, True, True], 4)],
-    random=random_ranking,
-    mistakes=[
-        Mistake(
-            "You average only over the levels that were reached. What should the others count as?",
-            {") / 11": ") / len(heights)"},
-        ),
-        Mistake("From 0 to 1 in tenths there are not 10 levels. Count them.", {") / 11": ") / 10"}),
-        Mistake("You divide by the objects. What is this a mean over?", {") / 11": ") / n_truth"}),
-        Mistake(
-            "A recall that equals a level has reached it, and you leave it out.",
-            {"tp >= k": "tp > k"},
-        ),
-        Mistake(
-            "Your levels are a hair too high: in floats, `6 * 0.1` is more than 0.6, and "
-            "`np.linspace` errs in the same way. Use `k / 10`, or compare whole numbers.",
-            {"10 * tp >= k * n_truth": "tp / n_truth >= k * 0.1"},
-        ),
-        Mistake(
-            "You take the first precision at each level, where the definition takes the best.",
-            {"[reached].max()": "[reached][0]"},
-        ),
-    ],
-    picture=ranking_picture,
-)
 
-ORDER = Construction(
-    name="worse_counts_better_ap",
-    title="Worse on every count, and still ahead",
-    difficulty="hard",
-    prompt="""
-        Four cyclists are on the road. Give two detectors' rankings, with `True` for a hit and
-        `False` for a false positive. `a` must find **fewer** cyclists than `b`, raise **more**
-        false alarms, and still have the **higher** all-point AP.
-    """,
-    parts={"a": parts.hits, "b": parts.hits},
-    hints=[
-        "Counts ignore the order, and AP does not. Where does a false positive cost nothing?",
-        "Put all of `a`'s false positives last, and all of `b`'s first.",
-    ],
-    code="""
-        answer = {
-            "a": [True, True, True, False, False, False],
-            "b": [False, False, True, True, True, True],
-        }
-    """,
-    explanation=r"""
-        `a` has three strips of height 1, so its AP is 0.75, and whatever follows its last hit is
-        free. `b` finds all four, but its envelope never gets above $\frac{4}{6}$. AP rewards scores
-        that put the right boxes first.
-    """,
-    measure=_two_rankings,
-    report="`a` has TP {found[0]}, FP {false[0]} and AP {ap[0]:.3f}. `b` has TP {found[1]}, "
-    "FP {false[1]} and AP {ap[1]:.3f}.",
-    mistakes=[
-        Mistake(
-            "`a` finds at least as many cyclists as `b`. It has to win with fewer.",
-            {"True, True, True, True": "True, True, True"},
-            when=lambda facts: facts["found"][0] >= facts["found"][1],
-        ),
-        Mistake(
-            "`a` needs more false positives than `b`. Where could it take one without losing area?",
-            {"False, False, False": "False"},
-            when=lambda facts: facts["false"][0] <= facts["false"][1],
-        ),
-        Mistake(
-            "The counts are right, but `a` is not ahead. A false positive lowers only the hits "
-            "that are ranked after it.",
-            {"[False, False, True": "[False, True"},
-            when=lambda facts: facts["ap"][0] <= facts["ap"][1] + 1e-9,
-        ),
-    ],
-    picture=lambda a, b: ranking_picture(a, 4, title="a") + ranking_picture(b, 4, title="b"),
-)
-
-EXERCISES = [BY_HAND, MEAN, ENVELOPE, AP, ELEVEN, ORDER]
+EXERCISES = [BY_HAND, MEAN, ENVELOPE, AP]

@@ -7,70 +7,58 @@ from .. import parts
 from ..base import Mistake
 from ..functions import Bug, Function
 from ..pictures import pair_picture, ranking_picture
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Construction, Prediction
+from ..variants import Generator
 from .chapter_02 import random_boxes
+from .chapter_06 import CURVE, HEIGHTS, short_ranking
+from .chapter_06_areas import ELEVEN_POINT, LEVEL_MISTAKES, LEVELS
 
-THREE_AREAS = Calculation(
+THREE_AREAS = Generator(
     name="one_curve_three_aps",
     title="One curve, three APs",
     difficulty="warm-up",
-    prompt="""
-        There are four cyclists. A detector's four boxes, ranked by score, are TP, FP, TP, FP.
-        Sketch the envelope. Find the all-point AP, the 11-point AP (levels of exactly $k/10$), and
-        the trapezoid AP: the all-point area, plus the triangle under a line from the curve's last
-        point down to precision 0 at recall 1.
-    """,
-    parts=("all_point", "eleven_point", "trapezoid"),
+    section="Four teams, one file",
+    book={"outcomes": ["TP", "FP", "TP", "FP"], "objects": 4},
+    numbers=short_ranking,
+    suitable=lambda v: not v.hits[-1] and len(v.hits) <= 7,
+    prompt="""There are {objects} cyclists. By falling score, the detections are {outcomes:,}.
+        Sketch the envelope. Find the all-point AP, the 11-point AP (levels of exactly 0, 0.1,
+        ..., 1), and the trapezoid AP: the all-point area, plus the triangle under a line from the
+        curve's last point down to precision 0 at recall 1.""",
+    code=f"""{CURVE}{LEVELS}
+        all_point = sum(heights) / objects
+        base, last = 1 - sum(hits) / objects, precision[-1]
+        trapezoid = all_point + base * last / 2
+        answer = dict(all_point=all_point, eleven_point=eleven_point, trapezoid=trapezoid)""",
     hints=[
-        "The envelope is 1 up to recall 1/4, then 2/3 up to recall 1/2, then 0.",
-        "Three of the eleven levels lie on each step. The last point has precision 2/4 and recall "
-        "2/4, and the triangle starts there.",
+        "The envelope is a staircase. Each hit adds a step that is 1/{objects} wide.",
+        "Count how many of the eleven levels lie on each step. The triangle starts at the curve's "
+        "last point, where the precision is {last}.",
     ],
-    code="""
-        all_point = 1 / 4 * 1 + 1 / 4 * 2 / 3
-        eleven_point = (3 * 1 + 3 * 2 / 3) / 11
-        triangle = 0.5 * (1 - 0.5) / 2
-        answer = {
-            "all_point": all_point,
-            "eleven_point": eleven_point,
-            "trapezoid": all_point + triangle,
-        }
-    """,
-    explanation=r"""
-        The two steps give $\frac{5}{12} = 0.42$. The levels 0, 0.1 and 0.2 read 1, and 0.3, 0.4 and
-        0.5 read $\frac{2}{3}$, which gives $\frac{5}{11} = 0.45$. The triangle adds
-        $\frac{1}{8}$ for two cyclists that were never found, which gives 0.54. All are called AP.
-    """,
-    mistakes=[
-        Mistake(
-            "You left out the level at recall 0. There are eleven levels: where do they start?",
-            {"(3 * 1 + 3 * 2 / 3) / 11": "(2 * 1 + 3 * 2 / 3) / 10"},
-        ),
-        Mistake(
-            "You gave nothing to the level 0.5. Is a recall of 2/4 at least 0.5?",
-            {"3 * 2 / 3) / 11": "2 * 2 / 3) / 11"},
-        ),
-        Mistake(
-            "You averaged only the levels that were reached. What do the others count as?",
-            {") / 11": ") / 6"},
-        ),
-        Mistake(
-            "Your triangle starts at the last hit. The curve goes on: what is the precision after "
-            "the fourth box?",
-            {"triangle = 0.5": "triangle = 2 / 3"},
-        ),
-        Mistake("You added a rectangle. A triangle is half of that.", {"0.5) / 2": "0.5)"}),
-        Mistake(
-            "You average over the two hits. How many cyclists are there?",
-            {"1 / 4 * 1 + 1 / 4 * 2 / 3": "(1 + 2 / 3) / 2"},
-        ),
-        Mistake(
-            "You join the two hits with a slope. The envelope is a staircase, and only the "
-            "closing line slopes.",
-            {"all_point + triangle": "1 / 4 + (1 / 2 + 2 / 3) / 8 + triangle"},
-        ),
+    working=[
+        HEIGHTS,
+        "All-point AP = ({heights:+}) / {objects} {all_point:=}.",
+        *ELEVEN_POINT,
+        "Trapezoid AP = all-point AP + {base} × {last} / 2 {trapezoid:=}.",
     ],
-    picture=lambda: ranking_picture([True, False, True, False], 4),
+    remark="The triangle is for two cyclists that were never found. All three are called AP.",
+    mistakes=LEVEL_MISTAKES
+    | {
+        "Where recall meets a level exactly, you read the step after it. Is a recall of 2/4 at "
+        "least 0.5?": {"recall >= k": "recall > k"},
+        "Your triangle starts at the last hit. The curve goes on: what is the precision after "
+        "the last box?": {"precision[-1]": "at_hits[-1]"},
+        "You add a rectangle. A triangle is half of that.": {"last / 2": "last"},
+        "You average over the hits. How many cyclists are there?": {
+            "sum(heights) / objects": "sum(heights) / sum(hits)"
+        },
+        "You join the hits with a slope. The envelope is a staircase, and only the closing line "
+        "slopes.": {
+            "all_point +": "np.dot(hits, np.add([1, *precision[:-1]], precision)) / 2 / objects +"
+        },
+    },
+    fewest=6,
+    picture=lambda v: ranking_picture(v.hits, v.objects),
 )
 
 LOST_CROWDS = Prediction(

@@ -1,62 +1,68 @@
 """Chapter 8: getting a real detector's output into shape."""
 
+from typing import Any
+
 import numpy as np
 
 from ...metrics.boxes import box_iou
 from .. import parts
 from ..base import Mistake
+from ..draw import Draw
 from ..functions import Bug, Function
 from ..pictures import boxes_picture
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Construction, Prediction
+from ..variants import Generator
 from .chapter_02 import random_boxes
 
-YOLO_ROW = Calculation(
+
+def _yolo_row(draw: Draw) -> dict[str, Any]:
+    size = draw.one((640, 480), (800, 600), (1280, 720), (1000, 400), (400, 600), (1200, 800))
+    row = [n / 20 for n in draw.wholes(5, 15, 2)] + [n / 10 for n in draw.wholes(1, 4, 2)]
+    return {"width": size[0], "height": size[1], "row": row}
+
+
+YOLO_ROW = Generator(
     name="yolo_to_coco",
     title="From YOLO to COCO",
     difficulty="warm-up",
-    prompt="""
-        An image is 640 pixels wide and 480 tall. Its YOLO label file holds the row
-        `2 0.25 0.5 0.1 0.25`: a class, then the box's centre and size as fractions of the image.
-        Write the same box as COCO does: its top left corner and its size, in pixels.
-    """,
-    parts=("x", "y", "w", "h"),
-    places=None,
-    hints=[
-        "Whatever runs across is a fraction of 640, and whatever runs down is a fraction of 480.",
-        "The centre is at (160, 240). The corner is half a width and half a height before it.",
-    ],
+    section="What is in the files",
+    book={"width": 640, "height": 480, "row": [0.25, 0.5, 0.1, 0.25]},
+    numbers=_yolo_row,
+    prompt="""An image is {width} pixels wide and {height} tall. Its YOLO label file holds the row
+        `2 {row[0]} {row[1]} {row[2]} {row[3]}`: a class, then the box's centre and size as
+        fractions of the image. Write the same box as COCO does: its top left corner and its size,
+        in pixels.""",
     code="""
-        width, height = 640, 480
-        w, h = 0.1 * width, 0.25 * height
-        answer = {"x": 0.25 * width - w / 2, "y": 0.5 * height - h / 2, "w": w, "h": h}
-    """,
-    explanation="""
-        The box is 64 by 120 pixels, about the centre (160, 240), so its corner is (128, 180).
-        A YOLO file alone cannot give these numbers: you need each image's size too.
-    """,
-    mistakes=[
-        Mistake(
-            "Your x and y are the centre of the box. Which point does COCO give?",
-            {" - w / 2": "", " - h / 2": ""},
-        ),
-        Mistake(
-            "You scale everything by 640. What are y and h fractions of?",
-            {"640, 480": "640, 640"},
-        ),
-        Mistake(
-            "You have swapped the image's width and height. Which way do x and w run?",
-            {"640, 480": "480, 640"},
-        ),
-        Mistake("You go back by a whole side. How far is the centre from an edge?", {" / 2": ""}),
-        Mistake(
-            "Your w and h are the bottom right corner. COCO gives the size.",
-            {'"w": w, "h": h': '"w": 160 + w / 2, "h": 240 + h / 2'},
-        ),
-        Mistake(
-            "Your y is the bottom edge. In a picture, which way does y run?",
-            {"height - h / 2": "height + h / 2"},
-        ),
+        cx, cy, w, h = [round(share * side) for share, side in zip(row, [width, height] * 2)]
+        answer = {"x": cx - w // 2, "y": cy - h // 2, "w": w, "h": h}""",
+    hints=[
+        "Whatever runs across is a fraction of {width}, and whatever runs down is a fraction of "
+        "{height}.",
+        "The corner is half a width and half a height before the centre.",
     ],
+    working=[
+        "In pixels, the box is {w} by {h}, about the centre ({cx}, {cy}).",
+        "x = {cx} − {w} / 2 = {answer[x]}, and y = {cy} − {h} / 2 = {answer[y]}.",
+    ],
+    remark="A YOLO file alone cannot give these numbers: you need each image's size too.",
+    mistakes={
+        "Your x and y are the centre of the box. Which point does COCO give?": {
+            " - w // 2": "",
+            " - h // 2": "",
+        },
+        "You scale everything by the width. What are y and h fractions of?": {
+            "[width, height]": "[width, width]"
+        },
+        "You have swapped the image's width and height. Which way do x and w run?": {
+            "[width, height]": "[height, width]"
+        },
+        "You go back by a whole side. How far is the centre from an edge?": {" // 2": ""},
+        "Your w and h are the bottom right corner. COCO gives the size.": {
+            '"w": w, "h": h': '"w": cx + w // 2, "h": cy + h // 2'
+        },
+        "Your y is the bottom edge. In a picture, which way does y run?": {"cy - h": "cy + h"},
+    },
+    places=None,
 )
 
 CARROTS = Prediction(

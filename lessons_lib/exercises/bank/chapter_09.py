@@ -1,127 +1,173 @@
 """Chapter 9: error types, and what each one costs."""
 
+from typing import Any
+
 import numpy as np
 
 from ..base import Mistake
+from ..draw import Draw
 from ..functions import Function
 from ..pictures import ranking_picture
-from ..questions import Calculation, Prediction
+from ..questions import Prediction
+from ..variants import Generator
 
-LINE_UP = Calculation(
+_CLASSES = ["car", "cyclist", "pedestrian"]
+_OBJECTS = ["the car", "the cyclist", "the first pedestrian", "the second pedestrian"]
+_KINDS = ["hit", "localisation", "classification", "duplicate", "background"]
+
+
+def _line_up(draw: Draw) -> dict[str, Any]:
+    rows = []
+    for score in draw.scores(7):
+        on, iou = draw.one(*_OBJECTS), draw.one(0.05, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9)
+        rows.append([score, draw.one(on.split()[-1], *_CLASSES), on, iou])
+    return {"objects": _OBJECTS, "rows": rows}
+
+
+LINE_UP = Generator(
     name="count_the_errors",
     title="A line-up",
     difficulty="warm-up",
-    prompt="""
-        A street holds a car, a cyclist and two pedestrians. Here are all the detections. None
-        touches any object but the one in its row. Count the errors of each type, at IoU 0.5.
+    section="Six types of error",
+    book={
+        "objects": _OBJECTS,
+        "rows": [
+            [0.9, "car", "the car", 0.8],
+            [0.8, "pedestrian", "the cyclist", 0.7],
+            [0.7, "car", "the car", 0.6],
+            [0.6, "car", "the car", 0.3],
+            [0.5, "pedestrian", "the first pedestrian", 0.4],
+            [0.4, "cyclist", "the second pedestrian", 0.3],
+            [0.3, "pedestrian", "the second pedestrian", 0.05],
+        ],
+    },
+    numbers=_line_up,
+    suitable=lambda v: v.missed and v.found,
+    terms={term: term for term in _CLASSES + _OBJECTS + _KINDS} | {"both": "`both`"},
+    prompt="""A street holds a car, a cyclist and two pedestrians. Here are all the detections.
+        None touches any object but the one in its row. Count the errors of each type, at IoU 0.5.
+        Under IoU 0.1 a box is on background, and the type `both` is wrong class and place.
 
         | Score | It says | It lies on | IoU |
-        |--:|:--|:--|--:|
-        | 0.9 | car | the car | 0.8 |
-        | 0.8 | pedestrian | the cyclist | 0.7 |
-        | 0.7 | car | the car | 0.6 |
-        | 0.6 | car | the car | 0.3 |
-        | 0.5 | pedestrian | the first pedestrian | 0.4 |
-        | 0.4 | cyclist | the second pedestrian | 0.3 |
-        | 0.3 | pedestrian | the second pedestrian | 0.05 |
-    """,
-    parts=("localisation", "classification", "both", "duplicate", "background", "missed"),
-    places=None,
-    hints=[
-        "Only the first row is a hit. Take each of the others through the tests, in their order.",
-        "Three objects are FNs. Cross off those with a localisation or a classification error.",
-    ],
+        | {rows:|} |""",
     code="""
-        answer = {
-            "localisation": 2,  # 0.6 and 0.5
-            "classification": 1,  # 0.8
-            "both": 1,  # 0.4
-            "duplicate": 1,  # 0.7
-            "background": 1,  # 0.3
-            "missed": 1,  # the second pedestrian
-        }
-    """,
-    explanation="""
-        The box scored 0.6 is a second box on the car, but it is loose, and that test comes first.
-        The box scored 0.3 barely grazes its object, so it counts as background. Neither box on the
-        second pedestrian is one fix away from a hit, so that person is missed.
-    """,
-    mistakes=[
-        Mistake(
-            "You count every FN as missed. Which have a box that one fix would make a hit?",
-            {'"missed": 1': '"missed": 3'},
-        ),
-        Mistake(
-            "You call both extra boxes on the car duplicates. What IoU does a duplicate need?",
-            {'"localisation": 2': '"localisation": 1', '"duplicate": 1': '"duplicate": 2'},
-        ),
-        Mistake(
-            "The last box has the right class, but is its IoU enough to say what it was aimed at?",
-            {
-                '"localisation": 2': '"localisation": 3',
-                '"background": 1': '"background": 0',
-                '"missed": 1': '"missed": 0',
-            },
-        ),
-        Mistake(
-            "Every object has some box on it, but only two types of error excuse an FN. Which?",
-            {'"missed": 1': '"missed": 0'},
-        ),
-        Mistake(
-            "You have one too many missed. A loose box excuses an FN, and so does a wrong name.",
-            {'"missed": 1': '"missed": 2'},
-        ),
+        kinds, found, excused = [], set(), set()
+        for _, says, on, iou in rows:
+            if iou < 0.1:
+                kind = "background"
+            elif not on.endswith(says):
+                kind = "classification" if iou >= 0.5 else "both"
+            elif iou < 0.5:
+                kind = "localisation"
+            else:
+                kind = "duplicate" if on in found else "hit"
+                found.add(on)
+            if kind in ("localisation", "classification"):
+                excused.add(on)
+            kinds.append(kind)
+        missed = sorted(set(objects) - found - excused)
+        names = ["localisation", "classification", "both", "duplicate", "background"]
+        answer = {name: kinds.count(name) for name in names} | {"missed": len(missed)}""",
+    hints=[
+        "Ask of each box: is the class right, is the IoU enough, and is the object free?",
+        "List the FNs. Cross off those with a localisation or a classification error.",
     ],
+    working=[
+        "By falling score, the boxes are: {kinds:,}.",
+        "An object is missed only if it has no hit, and no localisation or classification error. "
+        "That leaves {missed:and}.",
+    ],
+    remark="""The box scored 0.6 is a second box on the car, but it is loose, and that test comes
+        first. The box scored 0.3 barely grazes its object, so it counts as background. Neither box
+        on the second pedestrian is one fix away from a hit.""",
+    mistakes={
+        "You count every FN as missed. Which have a box that one fix would make a hit?": {
+            " - excused": ""
+        },
+        "You call a loose second box on an object a duplicate. What IoU does a duplicate need?": {
+            "elif iou < 0.5": "elif iou < 0.5 and on not in found"
+        },
+        "You give a box under IoU 0.1 to an object. Is that enough to say what it was aimed at?": {
+            "< 0.1": "< 0"
+        },
+        "You excuse every object that has some box on it, but only two types of error excuse an "
+        "FN. Which?": {'kind in ("localisation", "classification")': "kind"},
+        "You have too many missed. A loose box excuses an FN, and so does a wrong name.": {
+            '("localisation", "classification")': '["localisation"]'
+        },
+        "You count a loose box with the wrong class as a classification error.": {
+            'else "both"': 'else "classification"'
+        },
+    },
+    fewest=4,
+    places=None,
 )
 
-COSTS = Calculation(
+
+def _errors(draw: Draw) -> dict[str, Any]:
+    hits = draw.whole(2, 3)
+    outcomes = draw.shuffled(["hit"] * hits + ["background"] * draw.whole(1, 2) + ["localisation"])
+    return {"outcomes": outcomes, "people": hits + draw.whole(2, 5)}
+
+
+COSTS = Generator(
     name="costs_by_hand",
-    title="Three repairs",
-    difficulty="medium",
-    prompt="""
-        There are four pedestrians. By falling score, the detections are: a background error, a
-        hit, a localisation error, and a hit. So two people are found. The loose box is on a third,
-        and the fourth has no box. Give the all-point `ap`, and the cost of each of the three types.
-    """,
-    parts=("ap", "background", "localisation", "missed"),
-    hints=[
-        "Both hits have precision 1/2. Start each repair afresh from the original ranking.",
-        "The repaired rankings are `[1, 0, 1]` of 4, `[0, 1, 1, 1]` of 4, and `[0, 1, 0, 1]` of 3.",
-    ],
+    title="Three fixes",
+    section="What an error costs",
+    book={"outcomes": ["background", "hit", "localisation", "hit"], "people": 4},
+    numbers=_errors,
+    suitable=lambda v: v.answer["background"] > 0.02,
+    terms={
+        "hit": "a hit",
+        "background": "a background error",
+        "localisation": "a localisation error",
+    },
+    prompt="""There are {people} pedestrians. By falling score, the detections are: {outcomes:and}.
+        So {found} people are found. The loose box is on another, and nobody else has a box. Give
+        the all-point AP, and the cost of each of the three types of error: the AP gained by fixing
+        it alone.""",
     code="""
-        ap = ll.average_precision([0, 1, 0, 1], n_truth=4)
-        repaired = {
-            "background": ll.average_precision([1, 0, 1], n_truth=4),
-            "localisation": ll.average_precision([0, 1, 1, 1], n_truth=4),
-            "missed": ll.average_precision([0, 1, 0, 1], n_truth=3),
+        hits = [kind == "hit" for kind in outcomes]
+        cleared = [kind == "hit" for kind in outcomes if kind != "background"]
+        tightened = [kind != "background" for kind in outcomes]  # the loose box is a hit
+        found = sum(hits)
+        with_a_box = found + 1
+        ap = ll.average_precision(hits, people)
+        after = {
+            "background": ll.average_precision(cleared, people),
+            "localisation": ll.average_precision(tightened, people),
+            "missed": ll.average_precision(hits, with_a_box),
         }
-        answer = {"ap": ap} | {kind: after - ap for kind, after in repaired.items()}
-    """,
-    explanation="""
-        AP is 1/4. The repairs lift it to 5/12, 9/16 and 1/3, so the costs are 1/6, 5/16 and 1/12.
-        The loose box costs most, since fixing it removes an FP and an FN at once. The costs sum
-        to 9/16, though all three repairs together gain 3/4.
-    """,
-    mistakes=[
-        Mistake("You give the AP after each repair. A cost is the gain.", {"after - ap": "after"}),
-        Mistake(
-            "You delete the loose box. Nothing else found that person: what should it become?",
-            {"[0, 1, 1, 1]": "[0, 1, 1]"},
-        ),
-        Mistake(
-            "You turn the background box into a hit, but there is nothing under it to find.",
-            {"[1, 0, 1], n_truth=4": "[1, 1, 0, 1], n_truth=4"},
-        ),
-        Mistake(
-            "You excuse both FNs. One has a loose box on it, so how many count as missed?",
-            {"n_truth=3": "n_truth=2"},
-        ),
-        Mistake(
-            "With the loose box fixed, precision rises along the ranking. Take the envelope.",
-            {"ll.average_precision([0, 1, 1, 1], n_truth=4)": "(1 / 2 + 2 / 3 + 3 / 4) / 4"},
-        ),
+        answer = {"ap": ap} | {kind: value - ap for kind, value in after.items()}""",
+    hints=[
+        "Start each fix afresh from the original ranking.",
+        "Delete a background box, make a loose box a hit, or take the missed people away.",
     ],
-    picture=lambda: ranking_picture([0, 1, 0, 1], n_truth=4),
+    working=[
+        "Only the hits add strips, each 1/{people} wide: AP = {ap}.",
+        "With no background error, AP = {after[background]}. The cost {answer[background]:=}.",
+        "With the loose box a hit, AP = {after[localisation]}. The cost {answer[localisation]:=}.",
+        "Out of the {with_a_box} with a box, AP = {after[missed]}. The cost {answer[missed]:=}.",
+    ],
+    remark="""The loose box costs most, since fixing it removes an FP and an FN at once. The costs
+        sum to 9/16, though all three fixes together gain 3/4.""",
+    mistakes={
+        "You give the AP after each fix. A cost is the gain.": {"value - ap": "value"},
+        "You delete the loose box. Nothing else found that person: what should it become?": {
+            "outcomes]  #": 'outcomes if kind != "localisation"]  #'
+        },
+        "You turn a background box into a hit, but there is nothing under it to find.": {
+            "(cleared,": '([kind != "localisation" for kind in outcomes],'
+        },
+        "You take every FN away. One has a loose box on it, so how many count as missed?": {
+            "found + 1": "found"
+        },
+        "With the loose box fixed, precision rises along the ranking. Take the envelope.": {
+            "ll.average_precision(tightened, people)": "np.dot(tightened, np.cumsum(tightened) "
+            "/ np.arange(1, len(tightened) + 1)) / people"
+        },
+    },
+    picture=lambda v: ranking_picture(v.hits, v.people),
 )
 
 FOURTH = Prediction(
@@ -137,7 +183,7 @@ FOURTH = Prediction(
         "Localisation.": "Loose boxes would pass at IoU 0.1, and the mAP there would be higher.",
         "Missed.": "An object with no box has none under any name. Could renaming find it?",
         "Classification.": None,
-        "Both: loose boxes with the wrong class.": "Would a new name pass a loose box at 0.5?",
+        "Wrong class and place: the type `both`.": "Would a new name pass a loose box at 0.5?",
         "Background.": "A box on nothing is still on nothing when it is renamed.",
     },
     hints=[

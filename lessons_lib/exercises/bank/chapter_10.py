@@ -1,69 +1,66 @@
 """Chapter 10: the paired bootstrap, and what its interval means."""
 
+from typing import Any
+
 import numpy as np
 
 from .. import parts
 from ..base import Mistake
+from ..draw import Draw
 from ..functions import Bug, Function
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Construction, Prediction
+from ..variants import Generator
 
-ONE_DRAW = Calculation(
+ONE_DRAW = Generator(
     name="one_resample",
     title="One resample",
     difficulty="warm-up",
-    prompt="""
-        The bootstrap works for any metric, and recall is the easiest by hand. A test set has four
-        images.
+    section="The bootstrap",
+    book={"images": [[1, 1, 0], [4, 2, 4], [2, 1, 1], [6, 3, 6]], "drawn": [0, 3, 0, 2]},
+    numbers=lambda draw: {
+        "images": [[n, draw.whole(0, n), draw.whole(1, n)] for n in draw.wholes(2, 8, 4)],
+        "drawn": draw.wholes(0, 3, 4),
+    },
+    prompt="""The bootstrap works for any metric, and recall is the easiest by hand. A test set has
+        four images.
 
         | Image | Objects | Found by A | Found by B |
-        |--:|--:|--:|--:|
-        | 0 | 1 | 1 | 0 |
-        | 1 | 4 | 2 | 4 |
-        | 2 | 2 | 1 | 1 |
-        | 3 | 6 | 3 | 6 |
+        | 0 | {images[0]:|} |
+        | 1 | {images[1]:|} |
+        | 2 | {images[2]:|} |
+        | 3 | {images[3]:|} |
 
-        A resample draws the images 0, 3, 0 and 2. Give its number of `objects`, the recall `a` of
-        A, and the recall `b` of B.
-    """,
-    parts=("objects", "a", "b"),
+        A resample draws the images {drawn:and}. Give its number of `objects`, the recall `a` of A,
+        and the recall `b` of B.""",
+    code="""
+        sizes, by_a, by_b = zip(*[images[i] for i in drawn])
+        objects = sum(sizes)
+        a, b = [sum(found) / objects for found in (by_a, by_b)]
+        answer = {"objects": objects, "a": a, "b": b}""",
     hints=[
-        "Write out four rows, one for each draw. Image 0 gets two of them, and image 1 none.",
+        "Write out four rows, one for each draw. An image that is drawn twice gets two of them.",
         "Add up each column first, and divide afterwards.",
     ],
-    code="""
-        table = np.array([[1, 1, 0], [4, 2, 4], [2, 1, 1], [6, 3, 6]])
-        rows = table[[0, 3, 0, 2]]
-        objects, a, b = rows.sum(axis=0).tolist()
-        answer = {"objects": objects, "a": a / objects, "b": b / objects}
-    """,
-    explanation="""
-        The resample holds 10 objects, of which A finds 6 and B finds 7. On the test set itself B
-        leads by 4/13. Here it leads by 1/10, because its worst image came up twice.
-    """,
-    mistakes=[
-        Mistake(
-            "You count image 0 once, but it was drawn twice.", {"[[0, 3, 0, 2]]": "[[0, 3, 2]]"}
-        ),
-        Mistake(
-            "That is the test set itself. Which images are in this draw, and how often?",
-            {"table[[0, 3, 0, 2]]": "table"},
-        ),
-        Mistake(
-            "You average the images' recalls. Recall pools the objects of all the images.",
-            {
-                "a / objects": "(rows[:, 1] / rows[:, 0]).mean()",
-                "b / objects": "(rows[:, 2] / rows[:, 0]).mean()",
-            },
-        ),
-        Mistake(
-            "You divide by the test set's 13 objects. A resample has a number of its own.",
-            {"a / objects": "a / 13", "b / objects": "b / 13"},
-        ),
-        Mistake(
-            "Those are the numbers found. Recall is their share of the objects.",
-            {"a / objects": "a", "b / objects": "b"},
-        ),
+    working=[
+        "The resample holds {sizes:+} = {objects} objects.",
+        "A's recall = ({by_a:+}) / {objects} {a:=}.",
+        "B's recall = ({by_b:+}) / {objects} {b:=}.",
     ],
+    remark="""On the test set itself the difference B − A is 4/13. Here it is 1/10, because B's
+        worst image came up twice.""",
+    mistakes={
+        "You count each image once, however often it was drawn.": {"in drawn": "in set(drawn)"},
+        "That is the test set itself. Which images are in this draw, and how often?": {
+            "in drawn": "in range(4)"
+        },
+        "You average the images' recalls. Recall pools the objects of all the images.": {
+            "sum(found) / objects": "sum(f / n for f, n in zip(found, sizes)) / len(sizes)"
+        },
+        "You divide by the test set's number of objects. A resample has a number of its own.": {
+            "/ objects": "/ sum(image[0] for image in images)"
+        },
+        "Those are the numbers found. Recall is their share of the objects.": {" / objects": ""},
+    },
 )
 
 READING = Prediction(
@@ -101,54 +98,55 @@ READING = Prediction(
     """,
 )
 
-BUDGET = Calculation(
+
+def _interval(draw: Draw) -> dict[str, Any]:
+    wanted, times, middle = draw.whole(2, 6), draw.whole(3, 6), draw.whole(2, 9)
+    images = 100 * draw.whole(2, 9)
+    low, high = (middle - wanted * times) / 1000, (middle + wanted * times) / 1000
+    affordable = images * draw.one(4, 16, 25)
+    return {"now": images, "low": low, "high": high, "wanted": wanted / 1000, "most": affordable}
+
+
+BUDGET = Generator(
     name="labelling_budget",
     title="The labelling budget",
-    difficulty="medium",
-    prompt="""
-        On 500 images, the interval for B − A runs from −0.006 to +0.018. By the square-root rule,
-        how many `images` in all would bring its margin of error, from middle to end, to 0.003? And
-        if you can afford just 2,000 in all, what will that margin (`reach`) be?
-    """,
-    parts=("images", "reach"),
-    places=4,
-    hints=[
-        "The interval is 0.024 wide, so its margin of error is now 0.012.",
-        "To divide the margin by $k$, multiply the images by $k^2$.",
-    ],
+    section="How many images?",
+    book={"now": 500, "low": -0.006, "high": 0.018, "wanted": 0.003, "most": 2000},
+    numbers=_interval,
+    suitable=lambda v: v.answer["images"] != v.most and round(v.answer["reach"] * 1e6) % 100 == 0,
+    prompt="""On {now} images, the confidence interval for B − A runs from {low} to +{high}. By the
+        square-root rule, how many `images` in all would bring its margin of error, from middle to
+        end, to {wanted}? And if you can afford just {most} in all, what will that margin (`reach`)
+        be?""",
     code="""
-        margin = (0.018 + 0.006) / 2
-        answer = {
-            "images": round(500 * (margin / 0.003) ** 2),
-            "reach": margin / (2000 / 500) ** 0.5,
-        }
-    """,
-    explanation="""
-        A quarter of the margin takes 16 times the images, which is 8,000. With 2,000 the margin is
-        only halved, to 0.006. Do this sum before anyone starts to label.
-    """,
-    mistakes=[
-        Mistake(
-            "You take the margin to shrink in step with the images. It follows their square root.",
-            {" ** 2": "", " ** 0.5": ""},
-        ),
-        Mistake(
-            "You start from the whole width. The margin of error is only one side of it.",
-            {"(0.018 + 0.006) / 2": "0.018 + 0.006"},
-        ),
-        Mistake(
-            "You measure from 0 to the upper end. Where is the middle of the interval?",
-            {"(0.018 + 0.006) / 2": "0.018"},
-        ),
-        Mistake(
-            "You swap the square and the square root. Half the margin takes four times the images.",
-            {"0.003) ** 2": "0.003) ** 0.5", "500) ** 0.5": "500) ** 2"},
-        ),
-        Mistake(
-            "That is how many images to add. Count the first 500 too.",
-            {"0.003) ** 2)": "0.003) ** 2) - 500"},
-        ),
+        margin = (high - low) / 2
+        shrink, growth = margin / wanted, most / now
+        answer = {"images": round(now * shrink**2), "reach": margin / growth**0.5}""",
+    hints=["To divide the margin of error by k, multiply the images by k²."],
+    working=[
+        "The margin of error is half the interval's width: {margin}.",
+        "It must be divided by {shrink}, which takes {now} × {shrink}² = {answer[images]} images.",
+        "With {growth} times the images it is {margin} / √{growth} {answer[reach]:=}.",
     ],
+    remark="Do this sum before anyone starts to label.",
+    mistakes={
+        "You take the margin to shrink in step with the images. It follows their square root.": {
+            "**2": "",
+            "**0.5": "",
+        },
+        "You start from the whole width. The margin of error is only one side of it.": {
+            ") / 2": ")"
+        },
+        "You measure from 0 to the upper end. Where is the middle of the interval?": {
+            "(high - low) / 2": "high"
+        },
+        "You swap the square and the square root. Half the margin takes four times the images.": {
+            "shrink**2": "shrink**0.5",
+            "growth**0.5": "growth**2",
+        },
+        "That is how many images to add. Count the first ones too.": {"**2)": "**2) - now"},
+    },
+    places=4,
 )
 
 

@@ -1,14 +1,18 @@
 """Chapter 11: anchors, non-maximum suppression and GIoU."""
 
+from typing import Any
+
 import numpy as np
 
-from lessons_lib.detector.suppression import nms
-from lessons_lib.exercises import parts
-from lessons_lib.exercises.bank.chapter_02 import random_boxes
-from lessons_lib.exercises.base import Mistake
-from lessons_lib.exercises.functions import Bug, Function
-from lessons_lib.exercises.pictures import boxes_picture
-from lessons_lib.exercises.questions import Calculation, Construction
+from ...detector.suppression import nms
+from .. import parts
+from ..base import Mistake
+from ..draw import Draw
+from ..functions import Bug, Function
+from ..pictures import boxes_picture, pair_picture
+from ..questions import Construction
+from ..variants import Generator
+from .chapter_02 import random_boxes
 
 
 def _numbered(boxes: np.ndarray, *_: object) -> str:
@@ -30,86 +34,92 @@ def _raw_output(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, float
     return random_boxes(rng, count) + [0, 0, 4, 4], scores, float(rng.choice([0.25, 0.5]))
 
 
-GRID = Calculation(
+def _grid(draw: Draw) -> dict[str, Any]:
+    stride, small = draw.one(16, 32, 64), 10 * draw.whole(3, 8)
+    return {
+        "width": stride * draw.whole(10, 20),
+        "height": stride * draw.whole(6, 10),
+        "stride": stride,
+        "scales": [small * 2**k for k in range(draw.whole(2, 3))],
+        "person": [draw.whole(8, small // 2 - 1), 10 * draw.whole(2, small // 10 + 2)],
+    }
+
+
+GRID = Generator(
     name="anchors_by_hand",
     title="A grid on paper",
     difficulty="warm-up",
-    prompt="""
-        An image is 320 pixels wide and 160 tall. A detector uses a stride of 32, the scales 60 and
-        120, and the aspect ratios 1/4, 1 and 4. How many anchors has it? How wide is its narrowest
-        anchor? A far pedestrian is 10 wide and 36 tall: what is the best IoU that they can have
-        with any anchor, wherever they stand?
-    """,
-    parts=("anchors", "narrowest", "best_iou"),
+    section="The grid",
+    book={"width": 320, "height": 160, "stride": 32, "scales": [60, 120], "person": [10, 36]},
+    numbers=_grid,
+    prompt="""An image is {width} pixels wide and {height} tall. A detector uses a stride of
+        {stride}, the scales {scales:and}, and the aspect ratios 1/4, 1 and 4. How many anchors has
+        it? How wide is its narrowest anchor? A far pedestrian is {person[0]} wide and {person[1]}
+        tall: what is the best IoU that they can have with any anchor, wherever they stand?""",
+    code="""
+        columns, rows, kinds = width // stride, height // stride, len(scales) * 3
+        anchors = columns * rows * kinds
+        narrowest = scales[0] * 0.25**0.5
+        area, anchor = person[0] * person[1], scales[0] ** 2
+        answer = {"anchors": anchors, "narrowest": narrowest, "best_iou": area / anchor}""",
     hints=[
         "Every cell has one anchor for each pair of a scale and a ratio.",
-        r"An anchor is $s\sqrt{r}$ wide and $s / \sqrt{r}$ tall, so its area is always $s^2$.",
+        "An anchor of scale s and ratio r is s × √r wide and s / √r tall, so its area is s².",
         "At best the pedestrian lies wholly inside one of the smallest anchors.",
     ],
-    code="""
-        answer = {
-            "anchors": (320 // 32) * (160 // 32) * 2 * 3,
-            "narrowest": 60 * 0.25**0.5,
-            "best_iou": (10 * 36) / 60**2,
-        }
-    """,
-    explanation=r"""
-        There are $10 \times 5$ cells with 6 anchors each. The narrowest is $60 \times \frac{1}{2}$
-        wide and 120 tall. For a box inside another, IoU is the ratio of the areas,
-        $\frac{360}{3600}$. No aspect ratio can raise that; only a smaller scale can.
-    """,
-    mistakes=[
-        Mistake(
-            "You add the scales to the ratios, but each scale comes in each ratio.", {"2 * 3": "5"}
-        ),
-        Mistake("You count the cells. How many anchors does each cell have?", {" * 2 * 3": ""}),
-        Mistake(
-            "You multiply the scale by the whole ratio. Width over height would then be 1/16.",
-            {"0.25**0.5": "0.25"},
-        ),
-        Mistake(
-            "That is the IoU with the larger scale. Which scale wastes less area?",
-            {"60**2": "120**2"},
-        ),
-        Mistake(
-            "Your union counts the pedestrian twice. They lie inside the anchor.",
-            {"/ 60**2": "/ (60**2 + 10 * 36)"},
-        ),
+    working=[
+        "There are {columns} × {rows} cells with {kinds} anchors each: {anchors}.",
+        "The narrowest is {scales[0]} × √(1/4) = {narrowest} wide.",
+        "For a box inside another, IoU is the ratio of the areas: {area} / {anchor} "
+        "{answer[best_iou]:=}. No aspect ratio can raise that; only a smaller scale can.",
     ],
+    mistakes={
+        "You add the scales to the ratios, but each scale comes in each ratio.": {") * 3": ") + 3"},
+        "You count the cells. How many anchors does each cell have?": {" * kinds": ""},
+        "You multiply the scale by the whole ratio. Width over height would then be 1/16.": {
+            "0.25**0.5": "0.25"
+        },
+        "That is the IoU with a larger scale. Which scale wastes less area?": {
+            "[0] ** 2": "[1] ** 2"
+        },
+        "Your union counts the pedestrian twice. They lie inside the anchor.": {
+            "/ anchor": "/ (area + anchor)"
+        },
+    },
 )
 
-GIOU = Calculation(
+GIOU = Generator(
     name="giou_by_hand",
     title="Two boxes that do not meet",
     difficulty="warm-up",
-    prompt="""
-        An object is at `[0, 0, 4, 2]`, and a box in training at `[6, 1, 8, 5]`. Find the area of
-        their hull, and their GIoU.
-    """,
-    parts=("hull", "giou"),
+    section="GIoU, in brief",
+    book={"a": [0, 0, 4, 2], "b": [6, 1, 8, 5]},
+    numbers=lambda draw: {"a": draw.box(3, 5), "b": draw.box(9, 5)},
+    suitable=lambda v: v.b[0] > v.a[2] or v.b[1] > v.a[3],
+    prompt="""An object is at a = `{a}`, and a box in training at b = `{b}`, both in corners. Find
+        the area of their hull, and their GIoU.""",
+    code="""
+        w, h = [max(a[i + 2], b[i + 2]) - min(a[i], b[i]) for i in (0, 1)]
+        areas = [(x2 - x1) * (y2 - y1) for x1, y1, x2, y2 in (a, b)]
+        hull, union = w * h, sum(areas)
+        answer = {"hull": hull, "giou": 0 - (hull - union) / hull}""",
     hints=[
         "The hull runs from the smallest left edge to the largest right edge, and so for y.",
         "Their IoU is 0. Take away the share of the hull that is outside the union.",
     ],
-    code="""
-        hull, union = 8 * 5, 8 + 8
-        answer = {"hull": hull, "giou": 0 - (hull - union) / hull}
-    """,
-    explanation=r"""
-        The hull is `[0, 0, 8, 5]`, with area 40. The boxes cover 16 of it, so
-        $\text{GIoU} = 0 - \frac{24}{40} = -0.6$.
-    """,
-    mistakes=[
-        Mistake("The empty share is a penalty. Is it added, or taken away?", {"0 - (": "0 + ("}),
-        Mistake(
-            "You divide the empty area by the union. It is a share of what?", {"/ hull": "/ union"}
-        ),
-        Mistake(
-            "You take away the covered share of the hull, not the empty one.",
-            {"hull - union": "union"},
-        ),
+    working=[
+        "The hull is {w} × {h} = {hull}. The boxes cover {areas:+} = {union} of it.",
+        "GIoU = 0 − ({hull} − {union}) / {hull} {answer[giou]:=}.",
     ],
-    picture=lambda: boxes_picture({"object": [0, 0, 4, 2]}, {"box": [6, 1, 8, 5]}),
+    mistakes={
+        "The empty share is a penalty. Is it added, or taken away?": {"0 - (": "0 + ("},
+        "You divide the empty area by the union. It is a share of what?": {"/ hull": "/ union"},
+        "You take away the covered share of the hull, not the empty one.": {
+            "(hull - union)": "union"
+        },
+    },
+    picture=lambda v: pair_picture(v.a, v.b),
+    picture_in_prompt=True,
 )
 
 ASSIGN = Bug(

@@ -5,14 +5,16 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.drawing.shapes import line, polygon, rectangle, text
-from lessons_lib.exercises import parts
-from lessons_lib.exercises.base import Mistake
-from lessons_lib.exercises.functions import Bug, Function
-from lessons_lib.exercises.pictures import WIDTH, card
-from lessons_lib.exercises.questions import Calculation, Construction, Prediction
-from lessons_lib.metrics.boxes import box_iou
-from lessons_lib.metrics.rotated import footprints, upright_bounds
+from ...drawing.shapes import line, polygon, rectangle, text
+from ...metrics.boxes import box_iou
+from ...metrics.rotated import footprints, upright_bounds
+from .. import parts
+from ..base import Mistake
+from ..draw import Draw
+from ..functions import Bug, Function
+from ..pictures import WIDTH, card
+from ..questions import Construction, Prediction
+from ..variants import Generator
 
 
 def _from_above(*boxes: ArrayLike) -> str:
@@ -55,95 +57,98 @@ def _spans(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     return a, b
 
 
-BY_HAND = Calculation(
+BY_HAND = Generator(
     name="cuboid_iou_by_hand",
     title="Crossed and lifted",
     difficulty="warm-up",
-    prompt="""
-        A car's cuboid is 4 m long, 2 m wide and 1.5 m tall. A detection has the same sides and the
-        same centre x and y, but it is turned by 90° and floats 0.5 m too high. Find their
-        bird's-eye IoU and their 3D IoU.
-    """,
-    parts=("bev", "cuboid"),
+    section="Adding height",
+    book={"length": 4, "width": 2, "height": 1.5, "lift": 0.5},
+    numbers=lambda draw: {
+        "length": draw.whole(4, 8),
+        "width": draw.one(1.5, 2, 2.5, 3),
+        "height": draw.one(1.5, 2, 2.5, 3, 4),
+        "lift": draw.one(0.5, 0.75, 1),
+    },
+    prompt="""A vehicle's cuboid is {length} m long, {width} m wide and {height} m tall. A detection
+        has the same sides and the same centre x and y, but it is turned by 90° and floats {lift} m
+        too high. Find their bird's-eye (BEV) IoU, and the 3D IoU of the cuboids.""",
+    code="""
+        footprint, area, overlap = length * width, width * width, height - lift
+        volume, shared = footprint * height, area * overlap
+        bev = area / (2 * footprint - area)
+        cuboid = shared / (2 * volume - shared)
+        answer = {"bev": bev, "cuboid": cuboid}""",
     hints=[
         "From above, the two make a cross. What is the shape in its middle?",
-        "The shared volume is the shared area times the shared height. Each volume is 12.",
+        "The shared volume is the shared area times the shared height. Each volume is {volume}.",
     ],
-    code="""
-        area, height = 2 * 2, 1.5 - 0.5
-        bev = area / (8 + 8 - area)
-        answer = {"bev": bev, "cuboid": area * height / (12 + 12 - area * height)}
-    """,
-    explanation=r"""
-        They share a square of 4 m², so from above the IoU is $\frac{4}{12}$. They share 1 m of
-        height, so 4 m³, and the 3D IoU is $\frac{4}{20}$.
-    """,
-    mistakes=[
-        Mistake("You use the whole height. How much of it do they share?", {"1.5 - 0.5": "1.5"}),
-        Mistake("0.5 m is the height that they do not share.", {"1.5 - 0.5": "0.5"}),
-        Mistake(
-            "You multiply the areas' IoU by the heights' IoU. Intersections multiply in "
-            "that way, but unions do not: work in volumes.",
-            {"area * height / (12 + 12 - area * height)": "bev * height / 2"},
-        ),
-        Mistake(
-            "Your unions count the shared part twice.", {" - area * height)": ")", " - area)": ")"}
-        ),
-        Mistake(
-            "You scale the bird's-eye IoU by the share of the height. The union changes too: work "
-            "in volumes.",
-            {"area * height / (12 + 12 - area * height)": "bev * height / 1.5"},
-        ),
-        Mistake(
-            "You divide by one box, not by the union of the two.",
-            {"(8 + 8 - area)": "8", "(12 + 12 - area * height)": "12"},
-        ),
+    working=[
+        "From above they share a square: {width} × {width} = {area} m².",
+        "BEV IoU = {area} / (2 × {footprint} − {area}) {bev:=}.",
+        "They share {overlap} m of height, and so {shared} m³.",
+        "3D IoU = {shared} / (2 × {volume} − {shared}) {cuboid:=}.",
     ],
-    picture=lambda: _from_above(*_crossed(4, 2, 0)),
+    mistakes={
+        "You use the whole height. How much of it do they share?": {"height - lift": "height"},
+        "You use the height that they do not share.": {"height - lift": "lift"},
+        "You multiply the areas' IoU by the heights' IoU. Intersections multiply in that way, but "
+        "unions do not: work in volumes.": {
+            "shared / (2 * volume - shared)": "bev * overlap / (2 * height - overlap)"
+        },
+        "Your unions count the shared part twice.": {" - area)": ")", " - shared)": ")"},
+        "You scale the bird's-eye IoU by the share of the height. The union changes too: work in "
+        "volumes.": {"shared / (2 * volume - shared)": "bev * overlap / height"},
+        "You divide by one box, not by the union of the two.": {
+            "(2 * footprint - area)": "footprint",
+            "(2 * volume - shared)": "volume",
+        },
+    },
+    picture=lambda v: _from_above(*_crossed(v.length, v.width, 0)),
 )
 
-AUDIT = Calculation(
+
+def _claim(draw: Draw) -> dict[str, float]:
+    half, gap, f1 = 50 * draw.whole(2, 10), 10 * draw.one(-2, -1, 1, 2), draw.whole(25, 42)
+    claim = f1 + draw.whole(1, 3)
+    return {"objects": half - gap, "boxes": half + gap, "f1": f1 / 50, "claim": claim / 50}
+
+
+AUDIT = Generator(
     name="stricter_iou_audit",
     title="Audit a claim",
     difficulty="warm-up",
-    prompt="""
-        A test set has 190 objects and no ignored regions. A detector draws 210 boxes, and at
-        IoU 0.5 its F1 is 0.82. A report says that the same boxes reach an F1 of 0.86 at IoU 0.7.
+    section="Proposal A: a stricter IoU",
+    book={"objects": 190, "boxes": 210, "f1": 0.82, "claim": 0.86},
+    numbers=_claim,
+    suitable=lambda v: v.needed < min(v.objects, v.boxes),
+    prompt="""A test set has {objects} objects and no ignored regions. A detector draws {boxes}
+        boxes, and at IoU 0.5 its F1 is {f1}. A report says that the same boxes reach an F1 of
+        {claim} at IoU 0.7.
 
         How many true positives are there at 0.5? How many would the report need at 0.7? What is
-        the highest F1 that is possible at 0.7?
-    """,
-    parts=("tp", "tp_needed", "highest_f1"),
-    hints=[
-        "2TP + FP + FN is the number of detections plus the number of objects.",
-        "Every pair that passes 0.7 passes 0.5 too. Can the stricter test find more hits?",
-    ],
+        the highest F1 that is possible at 0.7?""",
     code="""
-        total = 210 + 190
-        answer = {
-            "tp": round(0.82 * total / 2),
-            "tp_needed": round(0.86 * total / 2),
-            "highest_f1": 0.82,
-        }
-    """,
-    explanation=r"""
-        $F_1 = \frac{2\,\text{TP}}{400}$ at either threshold, so there are 164 hits and the report
-        needs 172. A stricter test cannot add eight. At best every hit survives and F1 stays at
-        0.82. If the report's number is real, then the detections or the test set changed too.
-    """,
-    mistakes=[
-        Mistake("Each true positive counts twice in the numerator of F1.", {"total / 2": "total"}),
-        Mistake("You treat F1 as recall. What is its denominator?", {"total / 2": "190"}),
-        Mistake("You treat F1 as precision. What is its denominator?", {"total / 2": "210"}),
-        Mistake(
-            "That needs more hits at 0.7 than at 0.5. Where would they come from?",
-            {'"highest_f1": 0.82': '"highest_f1": 0.86'},
-        ),
-        Mistake(
-            "That is the limit if every object were found. How many were found at 0.5?",
-            {'"highest_f1": 0.82': '"highest_f1": 0.95'},
-        ),
+        total = boxes + objects
+        tp, needed = [round(value * total / 2) for value in (f1, claim)]
+        answer = {"tp": tp, "tp_needed": needed, "highest_f1": f1}""",
+    hints=["Every pair that passes 0.7 passes 0.5 too. Can the stricter test find more hits?"],
+    working=[
+        "F1 = 2 TP / (boxes + objects), and that denominator is {total} at either threshold.",
+        "TP = {f1} × {total} / 2 = {tp}. The report needs {claim} × {total} / 2 = {needed}.",
+        "A stricter test cannot add a hit. At best every hit survives, and F1 stays at {f1}.",
     ],
+    remark="If the report's number is real, then the detections or the test set changed too.",
+    mistakes={
+        "Each true positive counts twice in the numerator of F1.": {"total / 2": "total"},
+        "You treat F1 as recall. What is its denominator?": {"total / 2": "objects"},
+        "You treat F1 as precision. What is its denominator?": {"total / 2": "boxes"},
+        "That needs more hits at 0.7 than at 0.5. Where would they come from?": {
+            ": f1}": ": claim}"
+        },
+        "That is the limit if every object or every box had a match. How many had one at 0.5?": {
+            ": f1}": ": 2 * min(objects, boxes) / total}"
+        },
+    },
 )
 
 SIGN = Prediction(

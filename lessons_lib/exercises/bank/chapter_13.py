@@ -4,7 +4,8 @@ import numpy as np
 
 from ..base import Mistake
 from ..functions import Bug, Function
-from ..questions import Calculation, Prediction
+from ..questions import Prediction
+from ..variants import Generator
 
 
 def _random_candidate_pairs(rng: np.random.Generator) -> tuple[np.ndarray, ...]:
@@ -20,51 +21,54 @@ def _random_groups(rng: np.random.Generator) -> tuple[np.ndarray, ...]:
     return rng.integers(0, 16, rng.integers(1, 8)), lefts, lefts + rng.integers(1, 7, len(lefts))
 
 
-BITS = Calculation(
+BITS = Generator(
     name="bits_by_hand",
     title="Three pairs, in bits",
     difficulty="warm-up",
-    prompt="""
-        The thresholds are 0.5, 0.6, 0.7 and 0.8, and their bits are worth 1, 2, 4 and 8. Three
+    section="4. A bit for each threshold",
+    book={"thresholds": [0.5, 0.6, 0.7, 0.8], "ious": [0.65, 0.55, 0.85]},
+    numbers=lambda draw: {
+        "thresholds": [n / 100 for n in range(50, 85, 5)],
+        "ious": draw.shuffled(n / 100 for n in range(52, 85, 5))[:3],
+    },
+    prompt="""The thresholds are {thresholds:and}, and their bits are worth {bits:and}. Three
         detections each form a candidate pair with one cyclist. In order of falling score, their
-        IoUs are 0.65, 0.55 and 0.85. For each pair, give the integer whose bits say at which
-        thresholds it is accepted. For example, 0.5 and 0.7 would be 1 + 4 = 5, or `0b0101`.
-    """,
-    parts=("first", "second", "third"),
-    places=None,
+        IoUs are {ious:and}. For each pair, give the integer whose bits say at which thresholds it
+        is accepted. For example, {thresholds[0]} and {thresholds[2]} would be 1 + 4 = 5, or
+        `0b0101`.""",
+    code="""
+        bits = [2**k for k in range(len(thresholds))]
+        passes = [sum(bit for bit, t in zip(bits, thresholds) if iou >= t) for iou in ious]
+        first = passes[0]
+        second = passes[1] & ~first
+        third = passes[2] & ~(first | second)
+        answer = {"first": first, "second": second, "third": third}""",
     hints=[
-        "First write down the thresholds that each pair passes. For 0.65 that is `0b0011`.",
+        "First write down the thresholds that each pair passes.",
         "A pair is accepted in `passes & ~taken`. Then `taken` gains those bits.",
     ],
-    code="""
-        first = 0b0011
-        second = 0b0001 & ~first
-        third = 0b1111 & ~(first | second)
-        answer = {"first": first, "second": second, "third": third}
-    """,
-    explanation="""
-        The first takes the cyclist at 0.5 and 0.6, which is 3. The second passes only 0.5, where
-        the cyclist is taken, so it gets 0. The third gets what is left, 0.7 and 0.8, which is 12.
-        One box can be a duplicate at a loose threshold and a hit at a strict one.
-    """,
-    mistakes=[
-        Mistake(
-            "Those are the thresholds that each pair passes. At which is the cyclist still free?",
-            {" & ~first": "", " & ~(first | second)": ""},
-        ),
-        Mistake(
-            "You let the first pair take the cyclist at every threshold. Does it match at 0.7?",
-            {"0b1111 & ~(first | second)": "0"},
-        ),
-        Mistake(
-            "Those are the right bits, but Python reads them as decimal. Put `0b` in front.",
-            'answer = {"first": 11, "second": 0, "third": 1100}',
-        ),
-        Mistake(
-            "You let the best IoU win everywhere. Which detection chooses first?",
-            {"first = 0b0011": "first = 0", "0b0001 & ~first": "0"},
-        ),
+    working=[
+        "The bits of the thresholds that each pair passes add up to {passes:and}.",
+        "Without the bits that earlier pairs took, that leaves {first}, {second} and {third}.",
     ],
+    remark="""The second passes only 0.5, where the cyclist is taken. The third gets what is left,
+        0.7 and 0.8. One box can be a duplicate at a loose threshold and a hit at a strict one.""",
+    mistakes={
+        "Those are the thresholds that each pair passes. At which is the cyclist still free?": {
+            " & ~first": "",
+            " & ~(first | second)": "",
+        },
+        "You let the first pair take the cyclist at every threshold. Does it pass them all?": {
+            "& ~": "& 0 & ~"
+        },
+        "Those are the right bits, but Python reads them as decimal. Put `0b` in front.": {
+            ": third}": ': third}\nanswer = {pair: int(f"{n:b}") for pair, n in answer.items()}'
+        },
+        "You let the best IoU win everywhere. Which detection chooses first?": {
+            "iou >= t": "max(ious) == iou >= t"
+        },
+    },
+    places=None,
 )
 
 ROUNDS = Prediction(

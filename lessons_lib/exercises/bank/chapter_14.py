@@ -4,64 +4,63 @@ import numpy as np
 
 from .. import parts
 from ..base import Mistake
+from ..draw import Draw
 from ..functions import Bug, Function
-from ..questions import Calculation, Construction, Prediction
+from ..questions import Construction, Prediction
+from ..variants import Generator
 
-MIOU = Calculation(
+
+def _pixels(draw: Draw) -> dict[str, list[list[int]]]:
+    pixels = [[0 if i == k else draw.whole(0, 4) for k in range(3)] for i in range(3)]
+    for i, union in enumerate([draw.one(80, 100), draw.one(25, 40, 50), draw.one(18, 20)]):
+        pixels[i][i] = union - sum(pixels[i]) - sum(row[i] for row in pixels)
+    return {"pixels": pixels}
+
+
+MIOU = Generator(
     name="miou_by_hand",
     title="A matrix of pixels",
     difficulty="warm-up",
-    prompt="""
-        This confusion matrix counts pixels, pooled over a test set. Rows are the truth.
+    section="Drop the matching: mIoU",
+    book={"pixels": [[90, 2, 3], [4, 12, 2], [1, 0, 2]]},
+    numbers=_pixels,
+    prompt="""This confusion matrix counts pixels, pooled over a test set. Rows are the truth.
 
-        | | Called road | Called car | Called pedestrian |
-        |:--|--:|--:|--:|
-        | Road | 90 | 2 | 3 |
-        | Car | 4 | 12 | 2 |
-        | Pedestrian | 1 | 0 | 2 |
+        | Truth ↓ Called → | road | car | pedestrian |
+        | **road** | {pixels[0]:|} |
+        | **car** | {pixels[1]:|} |
+        | **pedestrian** | {pixels[2]:|} |
 
-        Give the IoU of the class `pedestrian`, and the `miou`.
-    """,
-    parts=("pedestrian", "miou"),
-    hints=[
-        "A class's intersection is its cell on the diagonal.",
-        "Its union is every pixel in its row or its column. Count the shared cell once.",
-    ],
+        Give the IoU of the class `pedestrian`, and the mIoU.""",
     code="""
-        pixels = np.array([[90, 2, 3], [4, 12, 2], [1, 0, 2]])
-        shared, true, called = pixels.diagonal(), pixels.sum(axis=1), pixels.sum(axis=0)
-        union = true + called - shared
-        ious = shared / union
-        answer = {"pedestrian": ious[2], "miou": ious.mean()}
-    """,
-    explanation="""
-        The three IoUs are 90/100, 12/20 and 2/8, so the mIoU is 0.58. Nine pixels in ten are
-        right, but the three pixels of pedestrian weigh as much as all the road.
-    """,
-    mistakes=[
-        Mistake(
-            "You divide by the row alone, which gives recall. The union also holds the pixels "
-            "that were wrongly given this class.",
-            {"true + called - shared": "true"},
-        ),
-        Mistake(
-            "You divide by the column alone, which gives precision. The union also holds the "
-            "pixels that were missed.",
-            {"true + called - shared": "called"},
-        ),
-        Mistake(
-            "The cell on the diagonal is in both the row and the column. You count it twice.",
-            {"called - shared": "called"},
-        ),
-        Mistake(
-            "You pool the classes before you divide. In mIoU each class has an equal vote.",
-            {"ious.mean()": "shared.sum() / union.sum()"},
-        ),
-        Mistake(
-            "Your mIoU is the share of all pixels that are right. Start from each class's IoU.",
-            {"ious.mean()": "shared.sum() / pixels.sum()"},
-        ),
+        shared, true, called = np.diagonal(pixels), np.sum(pixels, 1), np.sum(pixels, 0)
+        unions = true + called - shared
+        ious = shared / unions
+        answer = {"pedestrian": ious[2].item(), "miou": ious.mean().item()}""",
+    hints=["A class's union is every pixel in its row or its column. Count the shared cell once."],
+    working=[
+        "The intersections are on the diagonal: {shared:and}.",
+        "Each union is the row plus the column, minus that cell: {unions:and}.",
+        "The pedestrian's IoU = {shared[2]} / {unions[2]} {answer[pedestrian]:=}.",
+        "mIoU = ({ious:+}) / 3 {answer[miou]:=}.",
     ],
+    remark="""Nine pixels in ten are right, but the three pixels of pedestrian weigh as much as all
+        the road.""",
+    mistakes={
+        "You divide by the row alone, which gives recall. The union also holds the pixels that "
+        "were wrongly given this class.": {"true + called - shared": "true"},
+        "You divide by the column alone, which gives precision. The union also holds the pixels "
+        "that were missed.": {"true + called - shared": "called"},
+        "The cell on the diagonal is in both the row and the column. You count it twice.": {
+            "called - shared": "called"
+        },
+        "You pool the classes before you divide. In mIoU each class has an equal vote.": {
+            "ious.mean()": "(shared.sum() / unions.sum())"
+        },
+        "Your mIoU is the share of all pixels that are right. Start from each class's IoU.": {
+            "ious.mean()": "(shared.sum() / true.sum())"
+        },
+    },
 )
 
 NDS = Prediction(

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from lessons_lib.exercises import parts
-from lessons_lib.exercises.base import Mistake
-from lessons_lib.exercises.functions import Bug, Function
-from lessons_lib.exercises.questions import Calculation, Construction, Prediction
-from lessons_lib.metrics.curves import average_precision
+from ...metrics.curves import average_precision
+from .. import parts
+from ..base import Mistake
+from ..draw import Draw
+from ..functions import Bug, Function
+from ..questions import Construction, Prediction
+from ..variants import Generator
 
 
 def _anchors(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, int]:
@@ -30,54 +32,63 @@ def _two_rankings(a: np.ndarray, b: np.ndarray) -> dict[str, float]:
     return facts | {"ap_a": average_precision(a, n_truth), "ap_b": average_precision(b, n_truth)}
 
 
-BRIEF = Calculation(
+def _day_and_night(draw: Draw) -> dict[str, list[int]]:
+    day, night = 20 * draw.whole(6, 12), 10 * draw.whole(3, 8)
+    return {
+        "streets": [10 * draw.whole(8, 15), 10 * draw.whole(2, 6)],
+        "people": [day, night],
+        "tp": [day * draw.whole(15, 19) // 20, night * draw.whole(2, 6) // 10],
+        "fp": [draw.whole(8, 30), draw.whole(15, 40)],
+    }
+
+
+BRIEF = Generator(
     name="brief_by_hand",
     title="A brief on paper",
     difficulty="warm-up",
-    prompt="""
-        A detector gives these counts at its score threshold.
+    section="The brief",
+    book={"streets": [100, 50], "people": [180, 60], "tp": [153, 27], "fp": [12, 18]},
+    numbers=_day_and_night,
+    prompt="""A detector gives these counts at its score threshold.
 
-        | | Streets | Pedestrians | TP | FP |
-        |:--|--:|--:|--:|--:|
-        | by day | 100 | 180 | 153 | 12 |
-        | at night | 50 | 60 | 27 | 18 |
+        | When | Streets | Pedestrians | TP | FP |
+        | by day | {streets[0]} | {people[0]} | {tp[0]} | {fp[0]} |
+        | at night | {streets[1]} | {people[1]} | {tp[1]} | {fp[1]} |
 
-        Give its `recall` over all streets, its recall at `night`, and its false `alarms` a street.
-    """,
-    parts=("recall", "night", "alarms"),
+        Give its `recall` over all streets, its recall at `night`, and its false `alarms` a
+        street.""",
+    code="""
+        recall, night = sum(tp) / sum(people), tp[1] / people[1]
+        answer = {"recall": recall, "night": night, "alarms": sum(fp) / sum(streets)}""",
     hints=[
         "For a number over all streets, add up the counts first and divide afterwards.",
         "Recall divides by pedestrians. False alarms a street divides by streets.",
     ],
-    code="""
-        answer = {
-            "recall": (153 + 27) / (180 + 60),
-            "night": 27 / 60,
-            "alarms": (12 + 18) / (100 + 50),
-        }
-    """,
-    explanation="""
-        Recall is 0.75, and yet more than half of the people at night are missed. They are only a
-        quarter of all the pedestrians, so the total hides them. That is why the brief has a part
-        for the night.
-    """,
-    mistakes=[
-        Mistake(
-            "You average the two recalls. Do the day and the night have equally many pedestrians?",
-            {"(153 + 27) / (180 + 60)": "(153 / 180 + 27 / 60) / 2"},
-        ),
-        Mistake(
-            "That is the precision at night. What does recall divide by?", {"27 / 60": "27 / 45"}
-        ),
-        Mistake(
-            "You divide the false alarms by the detections. The brief counts them for each street.",
-            {"(100 + 50)": "210"},
-        ),
-        Mistake(
-            "You average the two rates of false alarms, but the day has twice as many streets.",
-            {"(12 + 18) / (100 + 50)": "(12 / 100 + 18 / 50) / 2"},
-        ),
+    working=[
+        "Recall = ({tp:+}) / ({people:+}) {recall:=}.",
+        "Recall at night = {tp[1]} / {people[1]} {night:=}.",
+        "False alarms a street = ({fp:+}) / ({streets:+}) {answer[alarms]:=}.",
     ],
+    remark="""More than half of the people at night are missed. They are only a quarter of all the
+        pedestrians, so the total hides them. That is why the brief has a part for the night.""",
+    mistakes={
+        "You average the two recalls. Do the day and the night have equally many pedestrians?": {
+            "sum(tp) / sum(people)": "(tp[0] / people[0] + tp[1] / people[1]) / 2"
+        },
+        "That is the precision at night. What does recall divide by?": {
+            ", tp[1] / people[1]": ", tp[1] / (tp[1] + fp[1])"
+        },
+        "You divide the night's hits by all pedestrians.": {
+            ", tp[1] / people[1]": ", tp[1] / sum(people)"
+        },
+        "You divide the false alarms by the detections. The brief counts them for each street.": {
+            "sum(streets)": "sum(tp + fp)"
+        },
+        "You divide the false alarms by the pedestrians.": {"sum(streets)": "sum(people)"},
+        "You average the two rates of false alarms, but the day has more streets.": {
+            "sum(fp) / sum(streets)": "(fp[0] / streets[0] + fp[1] / streets[1]) / 2"
+        },
+    },
 )
 
 LUCKY = Prediction(

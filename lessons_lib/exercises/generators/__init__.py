@@ -1,1 +1,0 @@
-"""The generators of fresh questions. Each file lists its own in `GENERATORS`."""

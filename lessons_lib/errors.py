@@ -1,20 +1,49 @@
-"""The error that bad input raises."""
+"""The error that bad input raises, and the words for its cure in the place where it is read."""
+
+from contextvars import ContextVar
+from typing import Literal, Self
+
+# Where a message will be read. The `lessons` command and `YourFiles` say so while they run.
+PLACE: ContextVar[Literal["terminal", "script", "cell"]] = ContextVar("place", default="script")
 
 
 class InputError(ValueError):
     """Input that cannot be evaluated. The message names the cause and the cure.
 
-    `row` is the position of the box at fault, counted from 0, where a single box is.
+    Where a single box is at fault, `row` is its position, counted from 0.
 
     >>> import lessons_lib as ll
-    >>> ll.InputError("Box 3 is inverted.", row=3).row
-    3
+    >>> error = ll.InputError.in_row(3, "boxes", "is inverted.")
+    >>> str(error), error.row
+    ('Row 3 of boxes is inverted.', 3)
     """
 
     def __init__(self, message: str, row: int | None = None) -> None:
         super().__init__(message)
-        self.row = row
+        self.row, self.column, self.fault = row, "", message
+
+    @classmethod
+    def in_row(cls, row: int, column: str, fault: str) -> Self:
+        """An error about one row. It keeps its parts, for a caller that knows the file and line."""
+        error = cls(f"Row {row} of {column} {fault}", row)
+        error.column, error.fault = column, fault
+        return error
 
     def _render_traceback_(self) -> list[str]:
         """What a notebook shows: the message alone, since the cause is in the input."""
         return [f"{type(self).__name__}: {self}"]
+
+
+def worded(terminal: str, script: str, cell: str = "") -> str:
+    """A cure in the words that work where it is read. A chapter's cell may have its own."""
+    return {"terminal": terminal, "script": script, "cell": cell or script}[PLACE.get()]
+
+
+def option(name: str, value: object) -> str:
+    """An option of `load` as it is typed here: in a terminal, that is --class-offset -1.
+
+    >>> option("class_offset", -1)
+    'class_offset=-1'
+    """
+    flag = f"--{name.replace('_', '-')}"
+    return worded(flag if value is True else f"{flag} {value}", f"{name}={value!r}")

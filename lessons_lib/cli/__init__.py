@@ -2,11 +2,12 @@
 
 import io
 import sys
+from functools import partial
 from importlib import import_module
 
 import click
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import PLACE, InputError
 
 COMMANDS = ["open", "evaluate", "compare", "explain", "assign", "grade", "worksheet"]
 
@@ -29,6 +30,7 @@ class Lessons(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack the letters of a name.
             sys.stdout.reconfigure(errors="backslashreplace")
+        ctx.call_on_close(partial(PLACE.reset, PLACE.set("terminal")))
         try:
             return super().invoke(ctx)
         except InputError as error:

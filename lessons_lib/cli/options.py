@@ -1,8 +1,6 @@
 """The options and the printing that `lessons evaluate` and `lessons compare` share."""
 
-import io
 import json
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -58,25 +56,25 @@ def _cap(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, i
     return {"max_detections": None if text.lower() == "none" else int(text)}
 
 
-OPTIONS = [
-    click.option("--protocol", type=PROTOCOL, default="coco", help="The rules; coco by default."),
-    click.option(
-        "--iou",
-        metavar="T",
-        callback=_thresholds,
-        help="IoU threshold: 0.5, a list to average (0.5,0.75), or by class (car=0.7,bus=0.5).",
-    ),
-    click.option(
-        "--max-detections",
-        "cap",
-        metavar="N|none",
-        callback=_cap,
-        help="Detections kept per image and class; 100 under coco.",
-    ),
-    click.option(
-        "--classes", metavar="A,B", callback=_names, help="Evaluate only these, by name or id."
-    ),
-]
+protocol_option = click.option(
+    "--protocol", type=PROTOCOL, default="coco", help="The rules; coco by default."
+)
+iou_option = click.option(
+    "--iou",
+    metavar="T",
+    callback=_thresholds,
+    help="IoU threshold: 0.5, a list to average (0.5,0.75), or by class (car=0.7,bus=0.5).",
+)
+cap_option = click.option(
+    "--max-detections",
+    "cap",
+    metavar="N|none",
+    callback=_cap,
+    help="Detections kept per image and class; 100 under coco.",
+)
+classes_option = click.option(
+    "--classes", metavar="A,B", callback=_names, help="Evaluate only these, by name or id."
+)
 min_score_option = click.option(
     "--min-score",
     metavar="S",
@@ -103,16 +101,12 @@ READING_OPTIONS = [
 
 def scoring_options(command: F) -> F:
     """Give a command the options for protocol, input and output."""
-    return _with(OPTIONS, reading_options(command))
+    return protocol_option(iou_option(cap_option(classes_option(reading_options(command)))))
 
 
 def reading_options(command: F) -> F:
     """Give a command the options for input and output."""
-    return _with(READING_OPTIONS, command)
-
-
-def _with(options: list[Callable[[Any], Any]], command: F) -> F:
-    for option in reversed(options):
+    for option in reversed(READING_OPTIONS):
         command = option(command)
     return command
 
@@ -130,8 +124,6 @@ def show(
     result: Evaluation | Comparison | Explanation, as_json: bool, deployed: Deployment | None = None
 ) -> None:
     """Print the result on stdout, and its notices on stderr."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # escape what the terminal cannot show
-        sys.stdout.reconfigure(errors="backslashreplace")
     notices = as_notes(result.notices)
     if as_json:
         more = {"at_min_score": deployed.to_dict()} if deployed else {}

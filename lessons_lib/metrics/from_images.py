@@ -58,7 +58,7 @@ def from_images(
             as_declared=as_declared,
         )
     if len(truth) < ENOUGH_IN_ARRAYS:  # `evaluate` would take so few for a scene made by hand
-        check_files_for_mixups(truth, detections, class_offset=None)
+        check_files_for_mixups(truth, detections)
     return truth, detections
 
 
@@ -137,5 +137,5 @@ def _naming_the_image(items: list[Item], side: str) -> Iterator[None]:
         ends = np.cumsum([len(item) for item in items])
         i = int(ends.searchsorted(error.row, "right"))
         box = error.row - (ends[i] - len(items[i]))
-        message = str(error).replace(f"Row {error.row} ", f"Row {box} ", 1)
-        raise InputError(f"{side}[{i}]: {message}") from None
+        in_image = InputError.in_row(box, error.column, error.fault)
+        raise InputError(f"{side}[{i}]: {in_image}") from None

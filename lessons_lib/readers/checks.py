@@ -1,28 +1,84 @@
-"""Checks on what was read, for mistakes that show only when truth and detections meet."""
+"""Checks on what was read. Each raises for a mistake, and yields notices for weaker signs."""
 
+import os
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from unicodedata import normalize
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, option
+from lessons_lib.metrics.checks.labels import Numbering
 from lessons_lib.metrics.checks.layouts import IN_WORDS
 from lessons_lib.metrics.checks.mixups import (
-    AS_DECLARED,
     ENOUGH_IN_ARRAYS,
     ENOUGH_IN_FILES,
     check_files_for_mixups,
+    unless_as_declared,
 )
 from lessons_lib.metrics.checks.poor_fit import about_fit
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import find, some
+from lessons_lib.readers.files import stem
+from lessons_lib.readers.images import image_stem
 from lessons_lib.readers.parsed import ROTATED, Parsed, error_at, first_row
 
 MIN_BOXES = 10  # with fewer boxes than this, a percentage of them is no evidence
+MOST_ROWS = 20_000  # that are searched for repeats
 
 
-def check_roles(truth: Parsed, detections: Parsed, as_declared: bool) -> None:
+def check_skipped(side: Parsed, sides: list[Parsed]) -> Iterator[str]:
+    """A file without labels is skipped, unless it has the name of another side's image."""
+    if not side.skipped:
+        return
+    images = {image_stem(o.file_of(i)) for o in sides if o is not side for i in o.images}
+    for file, place in zip(side.skipped, find([stem(f) for f in side.skipped], list(images))):
+        if place >= 0:
+            message = "this file has an image's name, but holds no labels in the folder's format."
+            raise error_at(file, f"{message} Export it again, or move it out of the folder.")
+    names = some([os.path.basename(file) for file in side.skipped])
+    yield f"Files in {side.path.name!r} that hold no labels were skipped: {names}."
+
+
+def check_flags(side: Parsed) -> Iterator[str]:
+    """A flag is 0 or 1. Open Images writes -1 where it is not known, which counts as not set."""
+    if side.ignored:
+        yield (
+            f'Objects with "ignore" set: {side.ignored:,}. COCO\'s rule disregards that field, so '
+            'they count. Give them "iscrowd": 1 to leave them out.'
+        )
+    for name, words in [("crowd", "crowds"), ("difficult", "difficult")]:
+        flags = side.columns.get(name, np.zeros(0))
+        if (odd := ~np.isin(flags, (-1, 0, 1))).any():
+            message = f"the {name} flag is {flags[odd][0]:g}. Give 0 or 1."
+            raise error_at(side.where(int(odd.argmax())), message)
+        if (flagged := (flags == 1).sum()) >= max(len(flags) / 2, 2):
+            yield (
+                f"{flagged:,} of {len(flags):,} objects are flagged as {words}, so missing "
+                "them costs nothing. If they are ordinary objects, set the flag to 0."
+            )
+
+
+def check_repeats(side: Parsed) -> Iterator[str]:
+    """A notice if many rows are there twice, as when a second run adds to the same files."""
+    images = side.image_ids.index
+    some_images = len(side.image_ids.values) * MOST_ROWS // max(len(images), 1)
+    rows = np.flatnonzero(images <= some_images)
+    columns = [*side.boxes.T.take(rows, axis=1), side.labels.index[rows], images[rows]]
+    if side.scores is not None:
+        columns.append(side.scores[rows])
+    with np.errstate(all="ignore"):  # equal rows give equal sums, and other rows all but never do
+        sums = np.sort(sum(column * np.pi ** (i / 3) for i, column in enumerate(columns)))
+    repeats = int((sums[1:] == sums[:-1]).sum())
+    if repeats and repeats >= 0.02 * len(rows):
+        yield (
+            f"{repeats / len(rows):.0%} of the boxes in {side.path.name!r} repeat an earlier one "
+            "exactly, and each copy counts. If a second run added to the files, write them anew."
+        )
+
+
+def check_roles(truth: Parsed, detections: Parsed, as_declared: bool) -> Iterator[str]:
     """Detections have scores, and truth has none."""
     # Some tools write a score of 1 beside every true object.
     scored, found_scored = (
@@ -44,7 +100,7 @@ def check_roles(truth: Parsed, detections: Parsed, as_declared: bool) -> None:
         raise error_at(
             truth.where(0),
             f"the last number may be an id, a score, or the angle of a rotated box. {ROTATED} If "
-            "it is no angle, remove that column, or add --as-declared (as_declared= in Python).",
+            f"it is no angle, remove that column, or add {option('as_declared', True)}.",
         )
     if truth.scores is not None and set(truth.scores.tolist()) == {0, 1} and not as_declared:
         raise error_at(
@@ -53,13 +109,13 @@ def check_roles(truth: Parsed, detections: Parsed, as_declared: bool) -> None:
             "count. Remove those rows, or if they are ordinary objects, remove the scores.",
         )
     if scored:
-        truth.notices.append(
+        yield (
             "The truth has scores, as detections do. They are disregarded; check that the two "
             "sides are not swapped."
         )
 
 
-def check_named_classes(truth: Parsed) -> None:
+def check_named_classes(truth: Parsed) -> Iterator[str]:
     """Notices for a class that the truth's list lacks, and for one class typed in two ways."""
     labels = list(dict.fromkeys(truth.labels.values))
     spellings = defaultdict(list)
@@ -67,25 +123,25 @@ def check_named_classes(truth: Parsed) -> None:
         if isinstance(name, str) and not name.isdecimal():
             spellings[re.sub(r"[\s\0_.,;*-]", "", normalize("NFKC", name).casefold())].append(name)
     if similar := next((names for names in spellings.values() if len(names) > 1), None):
-        truth.notices.append(
+        yield (
             f"Classes of the truth with nearly the same name: {some(similar)}. They count "
             "apart; if they are one class, spell it one way."
         )
     unlisted = [labels[i] for i in np.flatnonzero(find(labels, list(truth.class_names)) < 0)]
     if truth.class_names and unlisted:
         where = truth.where(first_row(truth.labels, unlisted[0]))
-        truth.notices.append(
+        yield (
             f"The truth's list of classes lacks {some(unlisted)} (first at {where}). Such a class "
             "counts under its id; check that the list is the right one."
         )
 
 
 def check_pair(
-    truth: Truth, detections: Detections, where: str, class_offset: int = 0
+    truth: Truth, detections: Detections, where: str, files: Numbering | None = None
 ) -> list[str]:
     """Raise if the two clearly do not belong together. Return notices for weaker signs of that."""
     try:
-        check_files_for_mixups(truth, detections, class_offset)
+        check_files_for_mixups(truth, detections, files)
     except InputError as error:
         raise error_at(where, str(error)) from None
     notices = _check_bounds(truth, where, detections.as_declared)
@@ -120,7 +176,7 @@ def _check_bounds(truth: Truth, where: str, as_declared: bool) -> list[str]:
             raise error_at(
                 where,
                 f"{message} when read as {IN_WORDS['xywh']}, and none as {IN_WORDS['xyxy']}. Write "
-                f"them as xywh. {AS_DECLARED}",
+                f"them as xywh. {unless_as_declared()}",
             )
         return [f"{message}. Check the box format and the images' sizes."]
     away_from_origin = start[(start > 0.25 * (end - start)).any(axis=1)][:1000]

@@ -2,89 +2,118 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
+from lessons_lib.errors import InputError, option
 from lessons_lib.metrics.arrays import Floats, Ints
-from lessons_lib.metrics.checks.labels import offset_fix
-from lessons_lib.metrics.checks.mixups import AS_DECLARED
-from lessons_lib.metrics.data.ids import Coded, Id, find, is_number, loosely, some
-from lessons_lib.readers.evidence import Sizes, closest, far_better, sampled
-from lessons_lib.readers.parsed import Parsed, error_at
-
-BY_ID = "--pair-classes id"
-IN_PYTHON = "(pair_classes= in Python)"
+from lessons_lib.metrics.checks.labels import Labels
+from lessons_lib.metrics.checks.sample import far_better
+from lessons_lib.metrics.data import Detections, Truth
+from lessons_lib.metrics.data.ids import Coded, Id, find, is_number, some
+from lessons_lib.readers.evidence import sample_of
+from lessons_lib.readers.parsed import Parsed, Sizes, error_at
 
 
-def apply_names(names: dict[Id, str], truth: Parsed, detections: list[Parsed]) -> None:
+def apply_names(names: dict[Id, str], truth: Parsed, detections: list[Parsed]) -> list[Parsed]:
     """Name the numbered classes of the detections, and of a truth that has no names of its own."""
     labels = truth.labels.values
     digit_names = not truth.labels_are_ids and set(map(str, labels)) <= set(names.values())
     if _numbered(labels) and not truth.class_names and not digit_names:
-        truth.class_names = names
-    for parsed in detections:
-        if _numbered(parsed.labels.values):
-            parsed.class_names = names
+        truth = replace(truth, class_names=names)
+    named = (replace(d, class_names=names) if _numbered(d.labels.values) else d for d in detections)
+    return [truth, *named]
 
 
-def drop_empty_namesakes(sides: list[Parsed]) -> None:
+def without_empty_namesakes(names: dict[Id, str], sides: list[Parsed]) -> dict[Id, str]:
     """Roboflow lists a first class without boxes, which often has the name of a real one."""
-    names = sides[0].class_names
     labels = [label for side in sides for label in side.labels.values]
     used = dict(zip(names, find(list(names), among=labels) >= 0))
     in_use = {name for label, name in names.items() if used[label]}
-    sides[0].class_names = {i: name for i, name in names.items() if used[i] or name not in in_use}
+    return {i: name for i, name in names.items() if used[i] or name not in in_use}
 
 
 class ClassPairing:
-    """The truth's classes, and the ways to find the detections' classes among them."""
+    """The ways to find the detections' classes among the truth's.
 
-    def __init__(self, truth: Parsed, detections: Parsed, sizes: Sizes) -> None:
+    `paired` is the detections with the truth's labels, and `by` says how: by "id" or by "name".
+    """
+
+    def __init__(
+        self,
+        truth: Parsed,
+        detections: Parsed,
+        sizes: Sizes,
+        offset: int,
+        by: str | None,
+        names_given: bool,
+    ) -> None:
         self.truth, self.detections, self.sizes = truth, detections, sizes
+        self.offset, self.asked_by, self.names_given = offset, by, names_given
         self.classes = list(dict.fromkeys([*truth.class_names, *truth.labels.values]))
         self.names = [truth.class_names.get(label, str(label)) for label in self.classes]
         self.used = set(find(truth.labels.values, among=self.classes).tolist())
+        self.same_list = detections.class_names == truth.class_names
+        self.by, labels = self._labels(offset)
+        self._check_in_common(labels)
+        self.paired = replace(detections, labels=Coded(labels, detections.labels.index))
 
-    def pair(self, offset: int, names_given: bool, by: str | None, as_declared: bool) -> str:
-        """Relabel the detections, after adding the offset. Returns how: by "id" or by "name"."""
-        truth, detections = self.truth, self.detections
-        labels = self._plus(offset)
-        if not labels:
-            return by or "id"
-        truth_has_names = bool(truth.class_names) or not truth.labels_are_ids
-        same_list = detections.class_names == truth.class_names
+    def shifted(self, truth: Truth, detections: Detections, step: int) -> Ints:
+        """Where each class of the loaded detections would stand with `step` more as the offset."""
+        try:
+            places = truth.find_classes(self._labels(self.offset + step)[1])
+        except InputError:  # such as for classes that are names
+            return np.full(len(detections.classes), -1)
+        # Roboflow's COCO files list an empty class 0, so that their ids are one above YOLO's.
+        if not self.truth.named_by_file and find([0], among=self.truth.labels.values)[0] < 0:
+            places[places == find([0], among=truth.classes)[0]] = -1
+        return places[find(detections.classes, among=self.paired.labels.values)]
+
+    def check_names(self) -> None:
+        """Refuse ids that the list of names which was given does not have."""
+        ids = self._plus(self.offset)
+        if self.names_given and self.asked_by != "id" and not self.same_list and _numbered(ids):
+            unlisted = [i for i, name in zip(ids, self._own_names(ids)) if name is None]
+            if unlisted:
+                raise error_at(
+                    self.detections.path,
+                    f"the list of names has none for class {some(unlisted)}. Give the detector's "
+                    "whole list, in the order of its ids.",
+                )
+
+    def _labels(self, offset: int) -> tuple[str, list[Id]]:
+        """How the classes pair once this offset is added, and the labels that they get."""
+        labels, by, own_names = self._plus(offset), self.asked_by, self.detections.class_names
+        if not labels or by == "id":
+            return by or "id", labels
+        truth_has_names = bool(self.truth.class_names) or not self.truth.labels_are_ids
         # An offset asks for pairing by id, so a names file that was only found nearby is ignored.
-        wanted = names_given or not offset or not _numbered(self.classes) or by == "name"
-        bare = not offset and not detections.class_names  # nothing says what the numbers mean
-        if names_given and by != "id" and not as_declared:
-            self._check_offset(offset, must_be_listed=not same_list)
-        if by == "id":
-            pass
-        elif detections.class_names and truth_has_names and wanted and not same_list:
-            by, labels = self._by_own_names(labels)
-        elif by == "name" or not _numbered(labels) or (bare and self._digits_are_names(labels)):
-            by, labels = "name", self._by_name(labels)
-        if by in (None, "id") and not as_declared:
-            self._check_ids(labels, offset)
-        detections.labels = Coded(labels, detections.labels.index)
-        in_common = max(find(labels, self.classes).max(), find(labels, self.names).max()) >= 0
+        wanted = self.names_given or not offset or not _numbered(self.classes) or by == "name"
+        if own_names and truth_has_names and wanted and not self.same_list:
+            return self._by_own_names(labels)
+        bare = not offset and not own_names  # nothing says what the numbers mean
+        if by == "name" or not _numbered(labels) or (bare and self._digits_are_names(labels)):
+            return "name", self._by_name(labels)
+        return "id", labels
+
+    def _check_in_common(self, labels: list[Id]) -> None:
+        in_common = (find(labels, self.classes) >= 0) | (find(labels, self.names) >= 0)
         unnamed = not _numbered(self.classes) if _numbered(labels) else _numbered(self.names)
-        if self.classes and not in_common and unnamed:
+        if labels and self.classes and not in_common.any() and unnamed:
             raise error_at(
-                detections.path,
-                f"no classes in common with {truth.path}. The truth has {some(self.names)}, and "
-                f"the detections have {some(labels)}. Give the names of the numbered classes with "
-                "--names FILE (names= in Python).",
+                self.detections.path,
+                f"no classes in common with {self.truth.path}. The truth has {some(self.names)}, "
+                f"and the detections have {some(labels)}. Give the names of the numbered classes "
+                f"with {option('names', 'FILE')}.",
             )
-        return by or "id"
 
     def _plus(self, offset: int) -> list[Id]:
         labels = list(self.detections.labels.values)
         if not offset:
             return labels
         if text := [label for label in labels if not is_number(label)]:
-            message = f"--class-offset adds to class numbers, but {text[0]!r} is a name."
+            message = f"{text[0]!r} is a name, so {option('class_offset', offset)} cannot be added."
             raise error_at(self.detections.path, f"{message} Leave it out.")
         return [int(label) + offset for label in labels]
 
@@ -103,8 +132,8 @@ class ClassPairing:
             raise error_at(
                 self.detections.path,
                 f"the classes here are {some(theirs)}, and those of {self.truth.path} are "
-                f"{some(self.names)}. Name them alike, or if their ids mean the same, add {BY_ID} "
-                f"{IN_PYTHON}.",
+                f"{some(self.names)}. Name them alike, or if their ids mean the same, add "
+                f"{option('pair_classes', 'id')}.",
             )
         # An id without a name must not pass for the truth's class with that id.
         names = [name or f"unnamed {i}" for i, name in zip(labels, self._own_names(labels))]
@@ -117,7 +146,8 @@ class ClassPairing:
             raise error_at(
                 self.truth.path,
                 f"two classes are called {twice[0]!r}, so that name does not say which is meant. "
-                f"Give them one id, or number the detections as here and add {BY_ID} {IN_PYTHON}.",
+                f"Give them one id, or number the detections as here and add "
+                f"{option('pair_classes', 'id')}.",
             )
         kept = [i for i, name in enumerate(self.names) if i in self.used or not in_use[name]]
         return np.array([*kept, -1])[find(names, among=[self.names[i] for i in kept])]
@@ -134,7 +164,7 @@ class ClassPairing:
         by_id, by_name = find(labels, among=self.classes), find(labels, among=self.names)
         if not ((by_name >= 0) & (by_name != by_id)).any():
             return False
-        first, second = self._agreement(by_name), self._agreement(by_id)
+        first, second = self._agreement(self._by_name(labels)), self._agreement(labels)
         if far_better(first, second) or far_better(second, first):
             return far_better(first, second)
         if (by_id.min() >= 0) != (by_name.min() >= 0):
@@ -143,70 +173,16 @@ class ClassPairing:
         raise error_at(
             self.detections.path,
             f"class {label} may be an id of {self.truth.path} or a name there, and the boxes do "
-            f"not settle it. Say which with {BY_ID} or --pair-classes name {IN_PYTHON}.",
+            f"not settle it. Say which with {option('pair_classes', 'id')} or "
+            f"{option('pair_classes', 'name')}.",
         )
 
-    def _check_offset(self, offset: int, must_be_listed: bool) -> None:
-        """Refuse ids that count from another number than the given list of names does."""
-        if not _numbered(self.detections.labels.values):
-            return
-        names = {n: self._own_names(self._plus(n)) for n in (offset, 0, -1, 1)}
-        fits = {n: self._agreement(self._places([name or "" for name in names[n]])) for n in names}
-        unlisted = [i for i, name in zip(self._plus(offset), names[offset]) if name is None]
-        possible = [n for n in names if n != offset and None not in names[n]]
-        best = max(possible, key=lambda n: fits[n].sum(), default=None)
-        if best is not None and fits[best].sum() >= fits[offset].sum():
-            several = len(set(self._truth_classes[fits[best] > 0].tolist())) > 1
-            right = fits[best].sum() >= 0.8 * (self._closest[0] >= 0.5).sum()
-            if unlisted or (several and right and far_better(fits[best], fits[offset])):
-                raise error_at(
-                    self.detections.path,
-                    f"the class ids look shifted against the list of names. {offset_fix(best, 0)}",
-                )
-        if unlisted and must_be_listed:
-            raise error_at(
-                self.detections.path,
-                f"the list of names has none for class {some(unlisted)}. Give the detector's whole "
-                "list, in the order of its ids.",
-            )
-
-    def _check_ids(self, labels: list[Id], offset: int) -> None:
-        """Refuse ids that are no classes of the truth's list, but fit when shifted by one."""
-        if not (self.truth.class_names and _numbered(labels)):
-            return
-        # Roboflow's COCO files list an empty class 0, so that their ids are one above YOLO's.
-        zero = int(find([0], among=self.classes)[0])
-        no_class = [-1] if zero in self.used or self.truth.named_by_file else [-1, zero]
-        places = find(labels, among=self.classes)
-        for step in (1, -1) if np.isin(places, no_class).any() else ():
-            shifted = find([int(label) + step for label in labels], among=self.classes)
-            if np.isin(shifted, no_class).any():
-                continue
-            fit, covered = self._agreement(shifted), (self._closest[0] >= 0.5).sum()
-            if fit.sum() >= 0.8 * covered and far_better(fit, self._agreement(places)):
-                raise error_at(
-                    f"{self.truth.path} and {self.detections.path}",
-                    f"The class ids look shifted: the truth has no objects of class "
-                    f"{labels[np.isin(places, no_class).argmax()]}, and the detections fit with "
-                    f"{step:+d} on their ids. {offset_fix(step, offset)} {AS_DECLARED}",
-                )
-
-    @cached_property
-    def _closest(self) -> tuple[Floats, Ints]:
-        images = list(self.detections.image_ids.values)
-        return closest(self.truth, self.detections, images, self.sizes)
-
-    @cached_property
-    def _truth_classes(self) -> Ints:
-        values, index = self.truth.labels
-        return find(values, among=self.classes)[index[sampled(self.truth)]]
-
-    def _agreement(self, places: Ints) -> Floats:
-        """For some objects, 1 if a detection covers it and has its class when placed this way."""
-        ious, rows = self._closest
-        said = places[self.detections.labels.index[rows]]
-        return ((ious >= 0.5) & (said == self._truth_classes)).astype(np.float64)
+    def _agreement(self, labels: list[Id]) -> Floats:
+        """For some objects, 1 if a detection with these labels covers it and has its class."""
+        found = replace(self.detections, labels=Coded(labels, self.detections.labels.index))
+        sample = sample_of(self.truth, found, self.sizes)
+        return np.isin(np.arange(len(sample)), Labels(sample).right).astype(np.float64)
 
 
 def _numbered(labels: Sequence[Id]) -> bool:
-    return all(isinstance(loosely(label), int) for label in labels)
+    return all(map(is_number, labels))

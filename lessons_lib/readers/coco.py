@@ -13,7 +13,7 @@ import numpy as np
 
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import Floats
-from lessons_lib.metrics.data.ids import Id
+from lessons_lib.metrics.data.ids import Coded, Id, find
 from lessons_lib.readers.files import as_text, opened, with_progress
 from lessons_lib.readers.parsed import ROTATED, Coder, Parsed, clean_id, coded, error_at
 from lessons_lib.readers.shapes import quarter_turned
@@ -98,6 +98,9 @@ def _read_instances(content: bytes, path: Path) -> Parsed:
     _check_ids(path, "images", ((image.id, image.file_name) for image in images))
     _check_ids(path, "categories", [(each.id, each.name) for each in data.categories or []])
     image_ids = [clean_id(image.id) for image in images]
+    named, index = coded([record.image_id for record in records])
+    places = find(named, among=image_ids).tolist()  # an annotation's "1" is the list's image 1
+    named = [image_ids[i] if i >= 0 else image for image, i in zip(named, places)]
     boxes = _boxes(records)
     areas = _floats([record.area for record in records])
     absent = np.array([record.area is None for record in records], bool)
@@ -107,7 +110,7 @@ def _read_instances(content: bytes, path: Path) -> Parsed:
         boxes,
         "xywh",
         labels=coded([record.category_id for record in records]),
-        image_ids=coded([record.image_id for record in records]),
+        image_ids=Coded(named, index),
         layout="COCO JSON, x y w h",
         labels_are_ids=True,
         score_hint=SCORE_HINT,
@@ -116,6 +119,7 @@ def _read_instances(content: bytes, path: Path) -> Parsed:
             "crowd": _floats([record.iscrowd or 0 for record in records]),
             "difficult": _floats([record.difficult or 0 for record in records]),
         },
+        ignored=sum(1 for record in records if record.ignore and not record.iscrowd),
         listed=image_ids,
         lists_all_images=bool(images),
         file_names={n: i.file_name for n, i in zip(image_ids, images) if i.file_name},
@@ -129,11 +133,6 @@ def _read_instances(content: bytes, path: Path) -> Parsed:
     )
     if {record.score for record in records} - {None}:
         parsed.scores = _floats([record.score for record in records])
-    if ignored := sum(1 for record in records if record.ignore and not record.iscrowd):
-        parsed.notices.append(
-            f'Objects with an "ignore" field set: {ignored:,}. COCO\'s rule disregards that field, '
-            'so they count. Give them "iscrowd": 1 to leave them out.'
-        )
     if any(len(image.neg_category_ids) for image in images):
         parsed.notices.append(LVIS)
     return parsed

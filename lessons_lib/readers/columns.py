@@ -59,6 +59,7 @@ def parsed_table(
         file_names={} if files is None else _names(ids, text[files]),
         class_names={} if names is None else _names(text[labels], text[names]),
         frames=frames,
+        ignored=int((numbers.get("ignore", np.zeros(0)) > 0).sum()),
     )
     _check_scores(parsed, header, text)
     _check_boxes(parsed, header, numbers)
@@ -72,11 +73,6 @@ def parsed_table(
         parsed.notices.append(
             "The truth is Open Images', whose rules on verified classes and its class hierarchy "
             "are not applied here. Its groups count as crowds."
-        )
-    if "ignore" in numbers and (ignored := int((numbers["ignore"] > 0).sum())):
-        parsed.notices.append(
-            f'Objects with "ignore" set: {ignored:,}. They count all the same. To leave them out, '
-            "call that column iscrowd or difficult."
         )
     return parsed
 

@@ -87,10 +87,7 @@ def with_progress(items: Iterable[T], total: int, message: str) -> Iterator[T]:
             yield item
             continue
         from rich.console import Console
-        from rich.progress import Progress
+        from rich.progress import track
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(message, total=total, completed=done)
-            for later in chain([item], rest):
-                yield later
-                bar.advance(task)
+        later, stderr = chain([item], rest), Console(stderr=True)
+        yield from track(later, message, total, completed=done, console=stderr, transient=True)

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, option
 from lessons_lib.metrics.data.ids import some
 from lessons_lib.readers import coco, csv, kitti, voc, yolo
 from lessons_lib.readers.files import files_in, read_text, stem
@@ -48,7 +48,7 @@ def guess_format(path: Path, role: str) -> str:
     'coco'
     """
     advice = (
-        f"Name it with --{role}-format ({', '.join(FORMATS)}), or {role}_format= in Python. Save a "
+        f"Name it with {option(f'{role}_format', 'NAME')} ({', '.join(FORMATS)}). Save a "
         "spreadsheet as CSV first, and unpack an archive."
     )
     if not path.is_dir() and path.suffix.lower() != ".txt":

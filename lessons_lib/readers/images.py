@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lessons_lib.metrics.data.ids import Id
 from lessons_lib.readers.files import files_in, with_progress
-from lessons_lib.readers.parsed import Parsed, clean_id, error_at
+from lessons_lib.readers.parsed import Parsed, Sizes, clean_id, error_at
 
 EXTENSIONS = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif", ".ppm")
 ORIENTATION = 274  # the EXIF tag; values from 5 up are a quarter turn
@@ -41,7 +41,7 @@ def find_images(truth: Parsed, folder: Path | None) -> dict[Id, str]:
         files = {image_stem(file): file for file in files_in(place, *EXTENSIONS)}
         found: dict[Id, str] = {}
         for image in truth.images if files or in_subfolders else []:
-            names = [image, truth.file_names.get(image, image)]
+            names = [image, truth.file_of(image)]
             for name in names if truth.named_by_file else names[1:]:
                 if file := _file_inside(place, str(name)) or files.get(image_stem(name)):
                     found.setdefault(image, file)
@@ -80,9 +80,9 @@ def _usual_places(labels: Path) -> Iterator[Path]:
             yield folder.parent / "images"
 
 
-def sizes_of(files: dict[Id, str]) -> dict[Id, tuple[float, float]]:
+def sizes_of(files: dict[Id, str]) -> Sizes:
     """Each image's width and height after EXIF rotation. Broken images are left out."""
-    sizes: dict[Id, tuple[float, float]] = {}
+    sizes: Sizes = {}
     if not files:
         return sizes
     from PIL import Image

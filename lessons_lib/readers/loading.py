@@ -1,46 +1,49 @@
 """From paths to a `Truth` and `Detections` that belong together."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, option
 from lessons_lib.metrics.boxes import look_like_fractions
+from lessons_lib.metrics.checks.labels import Numbering
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import Coded, Id, find
-from lessons_lib.readers import pairing
-from lessons_lib.readers.checks import check_named_classes, check_pair, check_roles
-from lessons_lib.readers.classes import ClassPairing, apply_names, drop_empty_namesakes
-from lessons_lib.readers.evidence import check_frame_numbers, find_score, settle_shapes
+from lessons_lib.metrics.data.ids import Id
+from lessons_lib.readers import checks
+from lessons_lib.readers.classes import ClassPairing, apply_names, without_empty_namesakes
+from lessons_lib.readers.evidence import check_frame_numbers, settle_score, settle_shapes
 from lessons_lib.readers.formats import parse
 from lessons_lib.readers.images import find_images, sizes_of
 from lessons_lib.readers.names import keypoint_numbers, read_names
-from lessons_lib.readers.notices import check_flags, check_repeats, check_skipped
-from lessons_lib.readers.parsed import Parsed, error_at, first_row
+from lessons_lib.readers.pairing import name_frames, pair_images
+from lessons_lib.readers.parsed import Parsed, Sizes, error_at
 
 Size = tuple[float, float]
 Names = Path | str | Sequence[str] | Mapping[Id, str]
 
 
-def load(
-    truth: Path | str,
-    detections: Path | str,
-    *,
-    truth_format: str | None = None,
-    detections_format: str | None = None,
-    image_size: Size | str | None = None,
-    images: Path | str | None = None,
-    class_offset: int = 0,
-    names: Names | None = None,
-    as_declared: bool = False,
-    pair_images: str | None = None,
-    pair_classes: str | None = None,
-) -> tuple[Truth, Detections]:
+@dataclass(frozen=True)
+class Options:
+    """What `load` takes beside its two paths."""
+
+    truth_format: str | None = None
+    detections_format: str | None = None
+    image_size: Size | str | None = None
+    images: Path | str | None = None
+    class_offset: int = 0
+    names: Names | None = None
+    as_declared: bool = False
+    pair_images: str | None = None
+    pair_classes: str | None = None
+
+
+def load(truth: Path | str, detections: Path | str, **options: Any) -> tuple[Truth, Detections]:
     r"""Read truth and detections from files or folders, each in any of the five formats.
 
     - `truth_format`, `detections_format`: "coco", "voc", "yolo", "yolo-segment", "yolo-pose",
@@ -63,194 +66,162 @@ def load(
     ...     ll.load(truth, found)
     (Truth(1 box, 1 class, 1 image), Detections(1 box, 1 class, 1 image))
     """
-    loaded_truth, [loaded] = load_several(
-        truth,
-        [detections],
-        truth_format=truth_format,
-        detections_format=detections_format,
-        image_size=image_size,
-        images=images,
-        class_offset=class_offset,
-        names=names,
-        as_declared=as_declared,
-        pair_images=pair_images,
-        pair_classes=pair_classes,
-    )
+    loaded_truth, [loaded] = load_several(truth, [detections], **options)
     return loaded_truth, loaded
 
 
 def load_several(
-    truth: Path | str,
-    detections: Sequence[Path | str],
-    *,
-    truth_format: str | None = None,
-    detections_format: str | None = None,
-    image_size: Size | str | None = None,
-    images: Path | str | None = None,
-    class_offset: int = 0,
-    names: Names | None = None,
-    as_declared: bool = False,
-    pair_images: str | None = None,
-    pair_classes: str | None = None,
+    truth: Path | str, detections: Sequence[Path | str], **given: Any
 ) -> tuple[Truth, list[Detections]]:
     """As `load`, for one truth and several detectors, all brought to the same units."""
-    if not isinstance(class_offset, Integral):
-        raise InputError(f"class_offset must be a whole number, not {class_offset!r}.")
-    size = None if image_size is None else _checked_size(image_size)
-    for option, by in [("pair_images", pair_images), ("pair_classes", pair_classes)]:
-        if by not in (None, "id", "name"):
-            raise InputError(f'{option} is "id" or "name", not {by!r}.')
+    options = _checked(given)
+    real, *found = _read(_path(truth), [_path(path) for path in detections], options)
+    files = find_images(real, None if options.images is None else _path(options.images))
+    real = replace(real, listed=list(dict.fromkeys([*real.listed, *files])))
+    sizes = _sizes([real], real.images, options)
+    sizes |= sizes_of({image: file for image, file in files.items() if image not in sizes})
+    for i, side in enumerate(found):
+        real, found[i] = settle_shapes(real, side, sizes)
+        real = real.noting(*checks.check_roles(real, found[i], options.as_declared))
+    pairings = [_paired(real, side, sizes, options) for side in found]
+    found = [pairing.paired for pairing in pairings]
+    images = list(dict.fromkeys(real.images + [i for side in found for i in side.image_ids.values]))
+    sizes |= _sizes([*found, real], images, options)
+    real = replace(real, class_names=without_empty_namesakes(real.class_names, [real, *found]))
+    real, *found = _in_one_unit([real, *found], sizes)
+    loaded = _truth(real, images, sizes, files)
+    return loaded, [_detections(*each, real, loaded, options) for each in zip(found, pairings)]
+
+
+def _checked(given: dict[str, Any]) -> Options:
+    known = vars(Options())
+    if unknown := [name for name in given if name not in known]:
+        raise InputError(f"There is no option {unknown[0]!r}. Choose from {', '.join(known)}.")
+    options = Options(**given)
+    if not isinstance(options.class_offset, Integral):
+        raise InputError(f"class_offset must be a whole number, not {options.class_offset!r}.")
+    for name in ("pair_images", "pair_classes"):
+        if given.get(name) not in (None, "id", "name"):
+            raise InputError(f'{name} is "id" or "name", not {given[name]!r}.')
+    return options
+
+
+def _read(truth: Path, detections: list[Path], options: Options) -> list[Parsed]:
+    """The truth and then each detector, with what their own files and the given names say."""
+    names = options.names
     keypoints = keypoint_numbers(_path(names)) if isinstance(names, Path | str) else 0
-    parsed_truth = parse(_path(truth), truth_format, None, keypoints)
-    parsed_detections = [
-        parse(_path(path), detections_format, parsed_truth, keypoints) for path in detections
+    real = parse(truth, options.truth_format, None, keypoints)
+    sides = [
+        real,
+        *(parse(path, options.detections_format, real, keypoints) for path in detections),
     ]
-    sides = [parsed_truth, *parsed_detections]
-    for side in sides:
-        check_skipped(side, [other for other in sides if other is not side])
-        check_repeats(side)
-    check_flags(parsed_truth)
-    pairing.name_frames(sides)
+    sides = [s.noting(*checks.check_skipped(s, sides), *checks.check_repeats(s)) for s in sides]
+    real, *found = name_frames(sides)
     if names is not None:
-        apply_names(_names(names), parsed_truth, parsed_detections)
-    check_named_classes(parsed_truth)
-    _use_listed_ids(parsed_truth)
-    paths = find_images(parsed_truth, None if images is None else _path(images))
-    parsed_truth.listed = list(dict.fromkeys([*parsed_truth.listed, *paths]))
-    declared = _sizes([parsed_truth], parsed_truth.images, size)
-    known_sizes = declared | sizes_of({i: file for i, file in paths.items() if i not in declared})
-    readings = []
-    for parsed in parsed_detections:
-        settle_shapes(parsed_truth, parsed, known_sizes)
-        check_roles(parsed_truth, parsed, as_declared)
-        images_by = pairing.pair_images(parsed_truth, parsed, known_sizes, pair_images)
-        if not as_declared:
-            find_score(parsed_truth, parsed, known_sizes)
-            check_frame_numbers(parsed_truth, parsed, known_sizes)
-        classes = ClassPairing(parsed_truth, parsed, known_sizes)
-        classes_by = classes.pair(int(class_offset), names is not None, pair_classes, as_declared)
-        offset = f" after adding {class_offset} to the ids" if class_offset else ""
-        readings.append(f"images paired by {images_by}, classes by {classes_by}{offset}")
-    drop_empty_namesakes(sides)
-    detected_on = [image for parsed in parsed_detections for image in parsed.image_ids.values]
-    all_images = list(dict.fromkeys(parsed_truth.images + detected_on))
-    sizes = known_sizes | _sizes([*parsed_detections, parsed_truth], all_images, size)
-    normalised = _to_pixels([parsed_truth, *parsed_detections], sizes)
-    with _with_file_and_line(parsed_truth):
-        columns: dict[str, Any] = parsed_truth.columns
-        loaded_truth = Truth(
-            parsed_truth.boxes,
-            parsed_truth.labels,
-            parsed_truth.image_ids,
-            box_format=parsed_truth.box_format,
-            all_image_ids=all_images,
-            class_names=parsed_truth.class_names or None,
+        real, *found = apply_names(_names(names), real, found)
+    real = real.noting(*checks.check_flags(real), *checks.check_named_classes(real))
+    return [real, *found]
+
+
+def _sizes(sides: list[Parsed], images: list[Id], options: Options) -> Sizes:
+    """Each image's size: from the label files, or else from `image_size`."""
+    given = {
+        image: (width, height)
+        for side in sides
+        for image, (width, height) in side.image_sizes.items()
+        if 0 < width < np.inf and 0 < height < np.inf
+    }
+    size = None if options.image_size is None else _checked_size(options.image_size)
+    return {image: known for image in images if (known := given.get(image, size))}
+
+
+def _paired(truth: Parsed, found: Parsed, sizes: Sizes, options: Options) -> ClassPairing:
+    """Find one detector's images among the truth's, and then its classes."""
+    found = pair_images(truth, found, sizes, options.pair_images)
+    if not options.as_declared:
+        found = settle_score(truth, found, sizes)
+        check_frame_numbers(truth, found, sizes)
+    offset, names_given = int(options.class_offset), options.names is not None
+    return ClassPairing(truth, found, sizes, offset, options.pair_classes, names_given)
+
+
+def _in_one_unit(sides: list[Parsed], sizes: Sizes) -> list[Parsed]:
+    """The sides in pixels; or all as fractions, if they are and the size of an image is unknown."""
+    with_boxes = [side for side in sides if len(side.boxes)]
+    if not all(side.normalised or look_like_fractions(side.boxes) for side in with_boxes):
+        return [_in_pixels(side, sizes) if side.normalised else side for side in sides]
+    if unknown := [i for side in sides for i in side.image_ids.values if i not in sizes]:
+        notices = [f"The size of image {unknown[0]!r} is unknown."] if sizes else []
+        return [replace(sides[0].noting(*notices), normalised=True), *sides[1:]]
+    return [_in_pixels(side, sizes) for side in sides]
+
+
+def _in_pixels(side: Parsed, sizes: Sizes) -> Parsed:
+    images, index = side.image_ids
+    if unknown := [image for image in images if image not in sizes]:
+        raise error_at(
+            side.path,
+            "these boxes are normalised and the others are in pixels, but the size of image "
+            f"{unknown[0]!r} is unknown. Give {option('image_size', 'WxH')} or "
+            f"{option('images', 'FOLDER')}.",
+        )
+    if len(side.boxes) and not side.normalised:
+        columns = {name: column for name, column in side.columns.items() if name != "area"}
+        side = replace(side, columns=columns, layout=f"{side.layout}, as fractions").noting(
+            f"The boxes of {side.path.name!r} look normalised, so they were multiplied by the size "
+            "of their images."
+        )
+    scale = np.reshape([sizes[image] * 2 for image in images], (-1, 4))[index]
+    return replace(side, boxes=side.boxes * scale, normalised=False)
+
+
+def _truth(real: Parsed, images: list[Id], sizes: Sizes, files: dict[Id, str]) -> Truth:
+    flags = {name: real.columns[name] == 1 for name in {"crowd", "difficult"} & real.columns.keys()}
+    columns: dict[str, Any] = real.columns | flags
+    with real.naming_the_line():
+        return Truth(
+            real.boxes,
+            real.labels,
+            real.image_ids,
+            box_format=real.box_format,
+            all_image_ids=images,
+            class_names=real.class_names or None,
             image_sizes=sizes,
-            image_paths=paths,
-            normalised=normalised,
-            notices=parsed_truth.notices,
-            source=str(parsed_truth.path.absolute()),
+            image_paths=files,
+            file_names=real.file_names,
+            normalised=real.normalised,
+            notices=dict.fromkeys(real.notices),
+            source=str(real.path.absolute()),
             **columns,
         )
-    loaded = []
-    for parsed, paired in zip(parsed_detections, readings):
-        parsed.layout = (
-            f"Read truth as {parsed_truth.layout}; detections as {parsed.layout}; {paired}."
-        )
-        loaded.append(
-            _detections(parsed, loaded_truth, parsed_truth.path, int(class_offset), as_declared)
-        )
-    return loaded_truth, loaded
 
 
 def _detections(
-    parsed: Parsed, truth: Truth, truth_path: Path, class_offset: int, as_declared: bool
+    found: Parsed, classes: ClassPairing, real: Parsed, truth: Truth, options: Options
 ) -> Detections:
-    with _with_file_and_line(parsed):
+    """The detections, once they have passed the checks against the truth."""
+    offset = f" after adding {classes.offset} to the ids" if classes.offset else ""
+    with found.naming_the_line():
         detections = Detections(
-            parsed.boxes,
-            np.zeros(0) if parsed.scores is None else parsed.scores,
-            parsed.labels,
-            parsed.image_ids,
-            box_format=parsed.box_format,
-            as_declared=as_declared,
-            notices=parsed.notices if len(parsed.boxes) else ["There are no detections."],
-            reading=parsed.layout,
-            source=str(parsed.path.absolute()),
+            found.boxes,
+            np.zeros(0) if found.scores is None else found.scores,
+            found.labels,
+            found.image_ids,
+            box_format=found.box_format,
+            as_declared=options.as_declared,
+            notices=found.notices if len(found.boxes) else ["There are no detections."],
+            reading=f"Read truth as {real.layout}; detections as {found.layout}; images paired by "
+            f"{found.images_by}, classes by {classes.by}{offset}.",
+            source=str(found.path.absolute()),
         )
-    notices = check_pair(truth, detections, f"{truth_path} and {parsed.path}", class_offset)
+    numbering = Numbering(
+        partial(classes.shifted, truth, detections),
+        lambda step: f"Use {option('class_offset', classes.offset + step)}.",
+    )
+    notices = checks.check_pair(truth, detections, f"{real.path} and {found.path}", numbering)
+    if not options.as_declared:
+        classes.check_names()
     return detections.replace(notices=[*detections.notices, *notices]) if notices else detections
-
-
-@contextmanager
-def _with_file_and_line(parsed: Parsed) -> Iterator[None]:
-    """Let an error about a row of the arrays name the file and the line instead."""
-    try:
-        yield
-    except InputError as error:
-        message = re.sub(r"^Row \d+ of (boxes|the truth)", "the box", str(error))
-        message = re.sub(r"^Row \d+ of (\w+?)s?\b", r"the \1", message)
-        where = parsed.path if error.row is None else parsed.where(error.row)
-        raise error_at(where, message) from None
-
-
-def _use_listed_ids(truth: Parsed) -> None:
-    """Spell each object's image as the list of images does: an annotation's "1" is image 1."""
-    if not truth.lists_all_images:
-        return
-    values, index = truth.image_ids
-    position = find(values, among=truth.listed).tolist()
-    if -1 in position:
-        image = values[position.index(-1)]
-        raise error_at(
-            truth.where(first_row(truth.image_ids, image)),
-            f"image {image!r} is not in the list of images. Add it, or remove its objects.",
-        )
-    truth.image_ids = Coded([truth.listed[i] for i in position], index)
-
-
-def _sizes(all_parsed: list[Parsed], images: list[Id], size: Size | None) -> dict[Id, Size]:
-    """Each image's size: from the label files, or else from `size`."""
-    given = {
-        image: sides
-        for parsed in all_parsed
-        for image, sides in parsed.image_sizes.items()
-        if 0 < sides[0] < np.inf and 0 < sides[1] < np.inf
-    }
-    if size:
-        return {image: given.get(image, size) for image in images}
-    return {image: given[image] for image in images if image in given}
-
-
-def _to_pixels(all_parsed: list[Parsed], sizes: dict[Id, Size]) -> bool:
-    """Scale normalised boxes up to pixels. True if all are normalised and have to stay so."""
-    with_boxes = [parsed for parsed in all_parsed if len(parsed.boxes)]
-    all_fractions = all(each.normalised or look_like_fractions(each.boxes) for each in with_boxes)
-    scaled = with_boxes if all_fractions else [parsed for parsed in with_boxes if parsed.normalised]
-    for parsed in scaled:
-        if without_size := [image for image in parsed.image_ids.values if image not in sizes]:
-            image = without_size[0]
-            if all_fractions:
-                if sizes:
-                    all_parsed[0].notices.append(f"The size of image {image!r} is unknown.")
-                return True
-            raise error_at(
-                parsed.path,
-                f"these boxes are normalised and the others are in pixels, but the size of image "
-                f"{image!r} is unknown. Give --image-size WxH or --images FOLDER (image_size= or "
-                "images= in Python).",
-            )
-    for parsed in scaled:
-        values, index = parsed.image_ids
-        parsed.boxes = parsed.boxes * np.array([sizes[image] * 2 for image in values])[index]
-        if not parsed.normalised:
-            parsed.columns.pop("area", None)
-            parsed.layout += ", as fractions"
-            parsed.notices.append(
-                f"The boxes of {parsed.path.name!r} look normalised, so they were multiplied by "
-                "the size of their images."
-            )
-    return False
 
 
 def _path(path: Path | str) -> Path:

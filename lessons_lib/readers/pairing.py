@@ -2,17 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from lessons_lib.errors import option
 from lessons_lib.metrics.arrays import Ints
+from lessons_lib.metrics.checks.notices import about_unnamed_images
+from lessons_lib.metrics.checks.sample import far_better
 from lessons_lib.metrics.data.ids import Coded, Id, find, is_number, loosely, some
-from lessons_lib.readers.evidence import Sizes, closest, far_better
+from lessons_lib.readers.evidence import fit
 from lessons_lib.readers.images import EXTENSIONS, image_stem
-from lessons_lib.readers.parsed import Parsed, error_at, first_row
-
-CHOICE = "--pair-images id or --pair-images name (pair_images= in Python)"
+from lessons_lib.readers.parsed import Parsed, Sizes, error_at, first_row
 
 
 class Pairing(NamedTuple):
@@ -27,41 +29,49 @@ class Pairing(NamedTuple):
         return int((self.position >= 0).sum())
 
 
-def name_frames(sides: list[Parsed]) -> None:
+def name_frames(sides: list[Parsed]) -> list[Parsed]:
     """Keep the video in each image's name only if some frame belongs to more than one video."""
-    sides = [side for side in sides if side.images]
     if not any(side.frames for side in sides):
-        return
-    shared = set.intersection(*(set(next(iter(s.frames.values()), ({},))[0]) for s in sides))
+        return sides
+    kinds = [set(next(iter(side.frames.values()), ({},))[0]) for side in sides if side.images]
+    shared = sorted(set.intersection(*kinds))
     videos = defaultdict(set)
-    for side in sides:
-        for video, frame in side.frames.values():
-            videos[loosely(image_stem(frame))].add(tuple(video[kind] for kind in sorted(shared)))
-    needed = any(len(each) > 1 for each in videos.values())
-    for side in (side for side in sides if side.frames):
-        names = {
-            image: ":".join([*(video[k] for k in sorted(shared)), str(loosely(image_stem(frame)))])
-            if needed
-            else frame
-            for image, (video, frame) in side.frames.items()
-        }
-        name, count = Counter(names.values()).most_common(1)[0]
-        if count > 1:
-            raise error_at(
-                side.path,
-                f"{name!r} is an image of several videos or folders here, but the other side does "
-                "not say which it means. Give both sides the same columns for the image.",
-            )
-        side.rename_images(names)
-        if needed:
-            side.file_names, side.named_by_file = {}, True
+    for video, frame in (each for side in sides for each in side.frames.values()):
+        videos[loosely(image_stem(frame))].add(tuple(video[kind] for kind in shared))
+    needed = shared if any(len(each) > 1 for each in videos.values()) else []
+    return [_with_frame_names(side, needed) if side.frames else side for side in sides]
 
 
-def pair_images(truth: Parsed, detections: Parsed, sizes: Sizes, by: str | None) -> str:
-    """Rename the detections' images as the truth does. Returns how: by "id" or by "name"."""
+def _with_frame_names(side: Parsed, kinds: list[str]) -> Parsed:
+    """Each image named by its frame, after these kinds of column, such as the video."""
+    new = {
+        image: ":".join([*map(video.__getitem__, kinds), str(loosely(image_stem(frame)))])
+        if kinds
+        else frame
+        for image, (video, frame) in side.frames.items()
+    }
+    name, count = Counter(new.values()).most_common(1)[0]
+    if count > 1:
+        raise error_at(
+            side.path,
+            f"{name!r} is an image of several videos or folders here, but the other side does "
+            "not say which it means. Give both sides the same columns for the image.",
+        )
+    return replace(
+        side,
+        image_ids=Coded([new[image] for image in side.image_ids.values], side.image_ids.index),
+        listed=[new[image] for image in side.listed],
+        file_names={new[image]: name for image, name in side.file_names.items() if not kinds},
+        image_sizes={new[image]: size for image, size in side.image_sizes.items()},
+        named_by_file=side.named_by_file or bool(kinds),
+    )
+
+
+def pair_images(truth: Parsed, detections: Parsed, sizes: Sizes, by: str | None) -> Parsed:
+    """The detections, with their images named as the truth names them."""
     known, found = truth.images, list(dict.fromkeys(detections.image_ids.values))
     if not found:
-        return by or "name"
+        return replace(detections, images_by=by or "name")
     pairings = [p for p in _pairings(truth, known, detections, found, by) if by in (None, p.by)]
     best = max(pairings, key=lambda p: p.placed, default=Pairing("name", np.full(len(found), -1)))
 
@@ -70,7 +80,7 @@ def pair_images(truth: Parsed, detections: Parsed, sizes: Sizes, by: str | None)
 
     if rival := _rival(best, pairings, _by_file(detections, found)):
         first, second = (
-            closest(truth, detections, [new[i] for i in detections.image_ids.values], sizes)[0]
+            fit(truth, detections, sizes, [new[i] for i in detections.image_ids.values])
             for new in (renamed(best), renamed(rival))
         )
         if far_better(second, first):
@@ -81,21 +91,24 @@ def pair_images(truth: Parsed, detections: Parsed, sizes: Sizes, by: str | None)
             raise error_at(
                 detections.path,
                 f"image {found[i]!r} may be an id of {truth.path} or the stem of a file name there "
-                f"(by {rival.by}, it is {truth.file_names.get(image, image)!r}), and the boxes do "
-                f"not settle it. Say which with {CHOICE}.",
+                f"(by {rival.by}, it is {truth.file_of(image)!r}), and the boxes do "
+                f"not settle it. Say which with {option('pair_images', 'id')} or "
+                f"{option('pair_images', 'name')}.",
             )
-    _check_unknown(truth, detections, [a for a, i in zip(found, best.position) if i < 0], found)
+    if unknown := [image for image, i in zip(found, best.position) if i < 0]:
+        _check_unknown(truth, detections, unknown, found)
+        detections = detections.noting(about_unnamed_images(unknown))
     new = renamed(best)
     if by is None and best.by == "name":
         _check_folders(truth, detections, new)
     values, index = detections.image_ids
-    detections.image_ids = Coded([new[image] for image in values], index)
-    detections.image_sizes = {
-        new.get(image, image_stem(detections.file_names.get(image, image))): size
+    sizes = {
+        new.get(image, image_stem(detections.file_of(image))): size
         for image, size in detections.image_sizes.items()
         if image in new or detections.file_names or detections.named_by_file
     }
-    return best.by
+    image_ids = Coded([new[image] for image in values], index)
+    return replace(detections, image_ids=image_ids, image_sizes=sizes, images_by=best.by)
 
 
 def _rival(best: Pairing, pairings: list[Pairing], by_file: bool) -> Pairing | None:
@@ -111,9 +124,8 @@ def _rival(best: Pairing, pairings: list[Pairing], by_file: bool) -> Pairing | N
 
 
 def _check_unknown(truth: Parsed, detections: Parsed, unknown: list[Id], found: list[Id]) -> None:
-    if not unknown:
-        return
-    ours, theirs = truth.images, unknown
+    """Refuse images that the truth does not name, unless they may be images without objects."""
+    ours = truth.images
     same_ids = bool(find(unknown, among=ours).max() >= 0)
     if same_ids and detections.file_names:
         image = unknown[int(find(unknown, among=ours).argmax())]
@@ -121,14 +133,14 @@ def _check_unknown(truth: Parsed, detections: Parsed, unknown: list[Id], found: 
             detections.where(first_row(detections.image_ids, image)),
             f"image {image!r} is the file {detections.file_names.get(image)!r} here, but another "
             f"file in {truth.path}. Name the files alike. If the ids are right all the same, add "
-            "--pair-images id (pair_images= in Python).",
+            f"{option('pair_images', 'id')}.",
         )
     # Empty files and background images are names in common too.
     if same_ids or (len(unknown) == len(found) and find(detections.images, ours).max() < 0):
         raise error_at(
             detections.path,
             f"no image names in common with {truth.path}. The truth has {some(ours) or 'none'}, "
-            f"and the detections have {some(theirs)}. Name the images alike, by id or by a file "
+            f"and the detections have {some(unknown)}. Name the images alike, by id or by a file "
             "name that no two share.",
         )
     if truth.lists_all_images:
@@ -137,7 +149,7 @@ def _check_unknown(truth: Parsed, detections: Parsed, unknown: list[Id], found: 
             f"there are detections on images that {truth.path} does not list: {some(unknown)}. "
             "Use the truth that goes with these detections, or leave those images out.",
         )
-    stems = Counter(image_stem(truth.file_names.get(image, image)) for image in ours)
+    stems = Counter(image_stem(truth.file_of(image)) for image in ours)
     shared = [image for image in unknown if stems[image_stem(image)] > 1 and not _folder(image)]
     if shared:
         raise error_at(
@@ -145,27 +157,23 @@ def _check_unknown(truth: Parsed, detections: Parsed, unknown: list[Id], found: 
             f"{shared[0]!r} may be any of several images of {truth.path}. Give it the truth's "
             "whole name, with folder and extension.",
         )
-    detections.notices.append(
-        f"Some detections are on images that the truth does not name: {some(unknown)}. Those "
-        "count as images without objects."
-    )
 
 
 def _check_folders(truth: Parsed, detections: Parsed, new: dict[Id, Id]) -> None:
     """A file's name is not enough where other folders are likely to hold the same names."""
     if not _folder("".join(map(str, [*new, *detections.file_names.values()]))):
         return
-    known = {_folders(truth.file_names.get(image, image))[-1:] for image in truth.images}
+    known = {_folders(truth.file_of(image))[-1:] for image in truth.images}
     for theirs, image in new.items():
-        name = detections.file_names.get(theirs, theirs)
-        a, b = _folders(truth.file_names.get(image, image)), _folders(name)
+        name = detections.file_of(theirs)
+        a, b = _folders(truth.file_of(image)), _folders(name)
         likely = a[:-1] == b[:-1] or b[-1:] in known or is_number(image_stem(name))
         if a and b and a[-1] != b[-1] and likely:
             raise error_at(
                 detections.where(first_row(detections.image_ids, theirs)),
-                f"{name!r} is in another folder than {truth.file_names.get(image, image)!r} of "
+                f"{name!r} is in another folder than {truth.file_of(image)!r} of "
                 f"{truth.path}, so it may be another image. If the folders do not matter, add "
-                "--pair-images name (pair_images= in Python).",
+                f"{option('pair_images', 'name')}.",
             )
 
 
@@ -185,8 +193,8 @@ def _pairings(
     truth: Parsed, known: list[Id], detections: Parsed, found: list[Id], by: str | None
 ) -> list[Pairing]:
     """Each way to place the detections' images among the truth's, the likeliest first."""
-    ours = [truth.file_names.get(image, image) for image in known]
-    theirs = [detections.file_names.get(image, image) for image in found]
+    ours = [truth.file_of(image) for image in known]
+    theirs = [detections.file_of(image) for image in found]
     by_id, by_file = _place(found, known), truth.named_by_file or _by_file(detections, found)
     if by != "name" and not by_file and by_id.min() >= 0 and not _stems_differ(known, ours):
         return [Pairing("id", by_id)]

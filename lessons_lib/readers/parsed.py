@@ -1,8 +1,9 @@
 """The truth or the detections as read from files, before the two are paired."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,9 @@ from lessons_lib.metrics.arrays import Floats, Ints
 from lessons_lib.metrics.data.ids import Coded, Id
 from lessons_lib.tables import printable
 
+Sizes = dict[Id, tuple[float, float]]  # each image's width and height
+
+ROW_OF = {"boxes": "box", "the truth": "box", "scores": "score"}
 ROTATED = (
     "Evaluating them as upright boxes would give a wrong number. In Python, pass them to ll.Truth "
     'and ll.Detections with box_format="bev", and evaluate with protocol="bev", as in chapter 12.'
@@ -35,30 +39,44 @@ class Parsed:
     as_poses: "Parsed | None" = None  # the other reading of lines that may not be polygons
     score_hint: str = "Give each detection a score."  # advice for when scores are missing
     columns: dict[str, Floats] = field(default_factory=dict)  # crowd, difficult, area...
+    ignored: int = 0  # objects with an "ignore" field set
     normalised: bool = False
     listed: list[Id] = field(default_factory=list)  # images named, with or without boxes
     lists_all_images: bool = False
     named_by_file: bool = False  # image ids are file stems, not numbers of the format's own
     file_names: dict[Id, str] = field(default_factory=dict)
-    image_sizes: dict[Id, tuple[float, float]] = field(default_factory=dict)
+    image_sizes: Sizes = field(default_factory=dict)
     class_names: dict[Id, str] = field(default_factory=dict)
     labels_are_ids: bool = False  # and not names, even if those are digits
     frames: dict[Id, tuple[dict[str, str], Id]] = field(default_factory=dict)  # video and frame
     keypoints: int = 0  # numbers that follow each box
     skipped: list[str] = field(default_factory=list)  # files in the folder that hold no labels
+    images_by: str = ""  # "id" or "name", once they are paired with the truth's
     notices: list[str] = field(default_factory=list)
 
     @property
     def images(self) -> list[Id]:
-        """Every image that these files name."""
-        return list(dict.fromkeys([*self.listed, *self.image_ids.values]))
+        """Every image that these files list, or where they have no list, name."""
+        named = [] if self.lists_all_images else self.image_ids.values
+        return list(dict.fromkeys([*self.listed, *named]))
 
-    def rename_images(self, new: dict[Id, Id]) -> None:
-        """Give every image its new name."""
-        self.image_ids = Coded([new[i] for i in self.image_ids.values], self.image_ids.index)
-        self.listed = [new[image] for image in self.listed]
-        self.file_names = {new[image]: name for image, name in self.file_names.items()}
-        self.image_sizes = {new[image]: size for image, size in self.image_sizes.items()}
+    def file_of(self, image: Id) -> Id:
+        """The name of an image's file, or else its id."""
+        return self.file_names.get(image, image)
+
+    def noting(self, *notices: str) -> "Parsed":
+        """A copy with these notices too."""
+        return replace(self, notices=[*self.notices, *notices])
+
+    @contextmanager
+    def naming_the_line(self) -> Iterator[None]:
+        """Let an error about a row of these columns name the file and the line instead."""
+        try:
+            yield
+        except InputError as error:
+            where = self.path if error.row is None else self.where(error.row)
+            what = f"the {ROW_OF.get(error.column, error.column)} " if error.column else ""
+            raise error_at(where, what + error.fault) from None
 
 
 def error_at(where: object, message: str) -> InputError:

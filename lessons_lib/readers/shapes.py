@@ -5,13 +5,17 @@ A long YOLO line does not say which it is. `numbers` are such lines, without the
 
 import numpy as np
 
+from lessons_lib.errors import option
 from lessons_lib.metrics.arrays import Floats
 from lessons_lib.readers.parsed import ROTATED
 
-POLYGON_OR_POSE = (
-    "these lines may be polygons, or boxes with keypoints. Say which with --{role}-format "
-    "yolo-segment or --{role}-format yolo-pose ({role}_format= in Python)."
-)
+
+def polygon_or_pose(role: str) -> str:
+    """The refusal of lines that may be either."""
+    segment, pose = (option(f"{role}_format", name) for name in ("yolo-segment", "yolo-pose"))
+    return (
+        f"these lines may be polygons, or boxes with keypoints. Say which with {segment} or {pose}."
+    )
 
 
 def quarter_turned(corners: list[float], degrees: float) -> list[float]:

@@ -159,7 +159,7 @@ def read_results(path: Path, truth: Parsed | None) -> Parsed:
     lines = Lines(path)
     classes = [*truth.class_names.values(), *map(str, truth.labels.values)] if truth else []
     if truth and lines.text and not DEVKIT_PREFIX.match(str(lines.stems[0])):
-        images = {image_stem(truth.file_names.get(image, image)) for image in truth.images}
+        images = {image_stem(truth.file_of(image)) for image in truth.images}
         if (find(lines.stems, among=[*images, *truth.images]) >= 0).mean() >= 0.5:
             raise error_at(
                 lines.where(0),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, option
 from lessons_lib.metrics.arrays import Floats, Ints
 from lessons_lib.metrics.boxes import convert_boxes
 from lessons_lib.metrics.data.ids import Coded
@@ -42,7 +42,7 @@ def read(path: Path, role: str, name: str = "yolo", keypoints: int = 0) -> Parse
     except InputError:
         if len(possible) == 1:
             raise
-        raise error_at(path, shapes.POLYGON_OR_POSE.format(role=role)) from None
+        raise error_at(path, shapes.polygon_or_pose(role)) from None
     parsed.class_names = read_names(names_file) if names_file else {}
     parsed.as_poses = rivals[0] if rivals else None
     return parsed
@@ -241,6 +241,6 @@ def _refuse_rotated(lines: Lines, row: int, corners: Floats, role: str) -> None:
         raise error_at(
             lines.where(row),
             f"these lines of four corners look like rotated boxes (OBB). {ROTATED} If they are "
-            f"polygons, and you want the upright boxes around them, add --{role}-format "
-            f"yolo-segment ({role}_format= in Python).",
+            f"polygons, and you want the upright boxes around them, add "
+            f"{option(f'{role}_format', 'yolo-segment')}.",
         )

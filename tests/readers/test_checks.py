@@ -46,7 +46,7 @@ def test_shifted_classes_name_the_offset_that_fixes_them(tmp_path, write, labels
     if in_use == offset:
         assert scored(*paths, image_size=SIZE, class_offset=offset).summary["mAP"] == RIGHT
     else:
-        assert f"--class-offset {offset} " in refusal(*paths, image_size=SIZE, class_offset=in_use)
+        assert f"--class-offset {offset}." in refusal(*paths, image_size=SIZE, class_offset=in_use)
 
 
 def test_as_declared_turns_the_check_off(tmp_path):

@@ -142,7 +142,7 @@ def test_bad_detections_are_refused_with_their_place(pair, found, words):
 
 def test_an_object_on_an_unlisted_image_is_refused(pair):
     message = refusal(*pair(instances(record(A), record(A, 4)), [HIT]))
-    assert "$.annotations[1]: image 4 is not in the list" in message
+    assert "$.annotations[1]: The truth has objects on images that it does not list: 4" in message
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def test_yolo_detections_against_a_single_class_numbered_1(tmp_path, n_images, f
     truth = instances(*(record(A, i) for i in range(n_images)), images=images)
     truth["categories"] += [{"id": 0, "name": name} for name in first]
     files = {"t.json": truth} | {f"d/{i}_jpg.rf.5e.txt": f"{LINE} .9" for i in range(n_images)}
-    with pytest.raises(ll.InputError, match="--class-offset 1 "):
+    with pytest.raises(ll.InputError, match=r"class_offset=1\."):
         load(tmp_path, files)
     assert mean_ap(tmp_path, files | {"--class_offset": 1}) == 1
     assert mean_ap(tmp_path, files | {"--as_declared": True}) == 0
@@ -43,7 +43,7 @@ def in_folders(ours, theirs):
     ],
 )
 def test_one_file_name_in_two_folders_may_be_two_images(tmp_path, names):
-    with pytest.raises(ll.InputError, match="--pair-images name"):
+    with pytest.raises(ll.InputError, match="pair_images='name'"):
         load(tmp_path, in_folders(*names))
     assert mean_ap(tmp_path, in_folders(*names) | {"--pair_images": "name"}) == 1
 
@@ -55,7 +55,7 @@ def test_one_folder_written_in_two_ways(tmp_path, ours):
 
 def test_open_images_fractions_against_pixels(tmp_path):
     files = CSV | {"t.csv": "ImageID,LabelName,XMin,XMax,YMin,YMax\na,car,.1,.5,.1,.4"}
-    with pytest.raises(ll.InputError, match="--image-size"):
+    with pytest.raises(ll.InputError, match="image_size="):
         load(tmp_path, files)
     assert mean_ap(tmp_path, files | {"--image_size": "100x100"}) == 1
 

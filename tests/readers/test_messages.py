@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lessons_lib as ll
-from tests.support.label_files import instances, record, xml
+from tests.support.label_files import in_a_terminal, instances, record, xml
 from tests.support.small_inputs import (
     COCO,
     CORNERS,
@@ -87,7 +87,7 @@ FIXES = [
     ("whole name", *edited(FOLDERS, "d.csv", "day/a", "a")),
     ("leave those images out", COCO | {"d.json": [HIT, record(A, 2, score=1)]}, COCO),
     (
-        "Add it",
+        "Add them to the list",
         COCO | {"t.json": instances(record(A), record(A, 2))},
         {"t.json": instances(record(A), record(A, 2), images=[1, 2])},
     ),
@@ -208,8 +208,11 @@ FIXES = [
 
 @pytest.mark.parametrize("words, files, fix", FIXES, ids=[words for words, *_ in FIXES])
 def test_the_fix_that_a_message_gives_works(tmp_path, words, files, fix):
-    with pytest.raises(ll.InputError, match=re.escape(words)):
+    with in_a_terminal(), pytest.raises(ll.InputError, match=re.escape(words)):
         load(tmp_path / "before", files)
+    with pytest.raises(ll.InputError) as in_python:
+        load(tmp_path / "before", files)
+    assert " --" not in str(in_python.value).replace("--save-conf", "YOLOv5's option")
     truth, detections = load(tmp_path / "after", files | fix)
     assert len(truth) and ll.evaluate(truth, detections).summary["mAP"] >= 0
 
@@ -224,7 +227,7 @@ def test_with_names_the_message_gives_the_offset_that_works(tmp_path, first, wro
     ]
     truth = xml(*((names[i % 3], box) for i, box in enumerate(boxes)))
     files = {"t/a.xml": truth, "d.json": found, "--names": names}
-    with pytest.raises(ll.InputError, match=f"--class-offset {-first} "):
+    with pytest.raises(ll.InputError, match=rf"class_offset={-first}\."):
         load(tmp_path, files | {"--class_offset": wrong - first})
     assert ll.evaluate(*load(tmp_path, files | {"--class_offset": -first})).summary["mAP"] == 1
 

@@ -1,11 +1,14 @@
 """One simulated data set, and writers that save it in each file format."""
 
 import json
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
+import pytest
 
 import lessons_lib as ll
+from lessons_lib.errors import PLACE
 
 SIZE = (512, 256)  # powers of two, so that YOLO's fractions are exact
 NAMES = ["Car", "Pedestrian", "traffic light"]
@@ -146,13 +149,20 @@ WRITERS = {
 }
 
 
-def refusal(*paths, **options):
-    """The message with which `load` refuses these files."""
+@contextmanager
+def in_a_terminal():
+    before = PLACE.set("terminal")
     try:
+        yield
+    finally:
+        PLACE.reset(before)
+
+
+def refusal(*paths, **options):
+    """The message with which `load` refuses these files, as the command words it."""
+    with in_a_terminal(), pytest.raises(ll.InputError) as error:
         ll.load(*paths, **options)
-    except ll.InputError as error:
-        return str(error)
-    raise AssertionError("The files were accepted.")
+    return str(error.value)
 
 
 def scored(*paths, protocol="coco", **options):

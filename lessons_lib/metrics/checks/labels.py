@@ -1,15 +1,26 @@
 """Class mix-ups: whether the detections' labels would agree with the truth's, if renumbered."""
 
 from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from lessons_lib.errors import option
 from lessons_lib.metrics.arrays import Ints
-from lessons_lib.metrics.checks.sample import Sample
+from lessons_lib.metrics.checks.sample import Sample, far_better
 from lessons_lib.metrics.data.ids import loosely
 
 SHUFFLES = 2000
+STEPS = (1, -1, 2, -2, 3, -3)  # that class ids may be shifted by, the likeliest first
 MOST_SWAPPED_ON_PURPOSE = 5  # in arrays, somebody may swap a few classes to see what that costs
+
+
+class Numbering(NamedTuple):
+    """What a step added to the detections' class ids would pair them with, and how to add it."""
+
+    shifted: Callable[[int], Ints]
+    cure: Callable[[int], str]
 
 
 class Labels:
@@ -25,7 +36,8 @@ class Labels:
         self.real = self.truth.class_index[sample.truth_rows[found]]
         self.said = self.detections.class_index[sample.detection_rows[by]]
         self.as_given = self.truth.find_classes(self.detections.classes)
-        self.agreed = self.count_agreeing(self.as_given)
+        self.right = found[self.as_given[self.said] == self.real]  # positions in the sample
+        self.agreed = len(self.right)
 
     def __len__(self) -> int:
         return len(self.real)
@@ -39,13 +51,6 @@ class Labels:
         labels = [loosely(label) for label in self.detections.classes]
         return self.truth.find_classes([x + offset if isinstance(x, int) else x for x in labels])
 
-    def best_offset(self) -> int:
-        """The most common step, other than 0, from a detection's class number to its object's."""
-        real = [loosely(self.truth.classes[i]) for i in self.real]
-        said = [loosely(self.detections.classes[i]) for i in self.said]
-        steps = [a - b for a, b in zip(real, said) if isinstance(a, int) and isinstance(b, int)]
-        return max(Counter(steps).items(), key=lambda s: s[1] * (s[0] != 0), default=(0, 0))[0]
-
     def best_renaming(self) -> Ints:
         """The one-to-one pairing that agrees most. A pair of classes seen once proves nothing."""
         best: dict[int, int] = {}
@@ -57,29 +62,32 @@ class Labels:
         return np.array([best.get(i, given) for i, given in enumerate(self.as_given.tolist())])
 
 
-def class_mixup(sample: Sample, min_objects: int, class_offset: int | None) -> str | None:
-    """What is wrong with the labels and how to fix it, if renumbering them fits far better.
-
-    `class_offset` is the one that files were read with, and None for arrays.
-    """
+def class_mixup(sample: Sample, min_objects: int, files: Numbering | None) -> str | None:
+    """What is wrong with the labels and how to fix it, if renumbering them fits far better."""
     labels = Labels(sample)
-    if len(labels) - labels.agreed < max(min_objects, len(sample) / 10):
+    if len(labels) - labels.agreed < len(sample) / 10:
         return None
-    offset, renaming = labels.best_offset(), labels.best_renaming()
-    shifted = labels.shifted(offset)
+    numbering = files or Numbering(labels.shifted, _add_to_labels)
+    step = max(STEPS, key=lambda step: labels.count_agreeing(numbering.shifted(step)))
+    given, shifted, renaming = numbering.shifted(0), numbering.shifted(step), labels.best_renaming()
     after = labels.count_agreeing(shifted)
-    if after >= 0.9 * labels.count_agreeing(renaming) and _is_proven(labels, shifted, min_objects):
+    # One object will do where files list their classes, and a step of 1 brings every id onto one.
+    listed = files and sample.truth.lists_all_classes and abs(step) == 1 and shifted.min() >= 0
+    enough = min(min_objects, len(sample) / 2) if listed else min_objects
+    if after >= 0.9 * labels.count_agreeing(renaming) and _is_proven(
+        labels, given, shifted, enough
+    ):
         return (
             f"The class ids look shifted: {labels.agreed} of {len(labels)} objects that a "
-            f"detection covers have its class, but {after} do with {offset:+d} on the detections' "
-            f"ids. {offset_fix(offset, class_offset)}"
+            f"detection covers have its class, but {after} do with {step:+d} on the detections' "
+            f"ids. {numbering.cure(step)}"
         )
     moved = np.flatnonzero(renaming != labels.as_given)
-    on_purpose = class_offset is None and len(moved) <= MOST_SWAPPED_ON_PURPOSE
-    if not on_purpose and _is_proven(labels, renaming, 2 * min_objects):
+    on_purpose = not files and len(moved) <= MOST_SWAPPED_ON_PURPOSE
+    if not on_purpose and _is_proven(labels, labels.as_given, renaming, 2 * min_objects):
         said, real = sample.detections.classes, sample.truth.class_names
         examples = ", ".join(f"{said[i]!r} on {real[renaming[i]]!r}" for i in moved[:3])
-        names = "" if class_offset is None else ", or give its list with --names FILE (names=)"
+        names = f", or give its list with {option('names', 'FILE')}" if files else ""
         return (
             "The two sides number or name their classes differently: the detections keep putting "
             f"{examples}. Use the truth's labels for the detector's classes{names}."
@@ -87,25 +95,19 @@ def class_mixup(sample: Sample, min_objects: int, class_offset: int | None) -> s
     return None
 
 
-def offset_fix(offset: int, class_offset: int | None) -> str:
-    """How to add `offset` to the class ids, on top of the `class_offset` that is in use.
-
-    >>> offset_fix(+1, class_offset=-1)
-    'Use --class-offset 0 (class_offset=0 in Python).'
-    """
-    if class_offset is None:
-        return f"Give the detections labels {'+' if offset > 0 else '-'} {abs(offset)}."
-    total = class_offset + offset
-    return f"Use --class-offset {total} (class_offset={total} in Python)."
+def _add_to_labels(step: int) -> str:
+    return f"Give the detections labels {'+' if step > 0 else '-'} {abs(step)}."
 
 
-def _is_proven(labels: Labels, pairing: Ints, min_objects: int) -> bool:
+def _is_proven(labels: Labels, given: Ints, pairing: Ints, min_objects: float) -> bool:
     """Whether the classes that this pairing changes are now mostly right, and not by luck."""
-    changed = (pairing != labels.as_given)[labels.said]
-    real, before = labels.real[changed], labels.as_given[labels.said[changed]]
-    after = pairing[labels.said[changed]]
+    changed = (pairing != given)[labels.said]
+    real, before, after = (
+        x[changed] for x in (labels.real, given[labels.said], pairing[labels.said])
+    )
     right = int((after == real).sum())
-    if right < max(4 * (before == real).sum() + min_objects, 0.6 * len(real), 0.15 * len(labels)):
+    enough = right >= max(min_objects, 0.6 * len(real), 0.15 * len(labels))
+    if not enough or not far_better(1.0 * (after == real), 1.0 * (before == real)):
         return False
     # A detector that always says one class is right just as often with its labels shuffled.
     shuffled = np.random.default_rng(0).permuted(np.tile(after, (SHUFFLES, 1)), axis=1)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lessons_lib.errors import option, worded
 from lessons_lib.metrics.arrays import Floats, Ints
 from lessons_lib.metrics.boxes import FORMATS, convert_boxes, is_inverted, look_like_fractions
 from lessons_lib.metrics.checks.drift import scale_to_truth, without_edge_error
-from lessons_lib.metrics.checks.sample import Sample, clearly_better
+from lessons_lib.metrics.checks.sample import Sample, far_better
 
 IN_WORDS = {
     "xyxy": "corners (x1, y1, x2, y2)",
@@ -28,7 +29,6 @@ class Reading(NamedTuple):
     cause: str
     fix: str
     rarity: int = 0  # of two readings that both fit, the more common mistake is named
-    suspected: bool = False  # the numbers alone already look like this mistake
 
 
 def box_mixup(sample: Sample, min_objects: int) -> str | None:
@@ -39,41 +39,24 @@ def box_mixup(sample: Sample, min_objects: int) -> str | None:
     readings = [*_other_formats(sample), *_other_scales(sample)]
     tried = [(each, sample.best_ious(each.truth, each.detections)) for each in readings]
     for reading, ious in sorted(tried, key=lambda pair: (pair[0].rarity, -pair[1].sum())):
-        better, worse = _count_better(ious, given), _count_better(given, ious)
-        if (
-            better >= max(min_objects, len(sample) / 6, 4 * worse)
-            and (_fits_tightly(sample, reading, min_objects) or _beats_luck(sample, reading))
-            and not _is_steady_error(sample, reading)
-        ):
-            evidence = f"{better} of {len(sample)} objects tried fit better, and {worse} worse"
+        better = int(((ious >= 0.5) & (ious > given + 0.1)).sum())
+        proven = better >= max(min_objects, len(sample) / 4) and far_better(ious, given)
+        if proven and _beats_luck(sample, reading, ious) and not _is_steady_error(sample, reading):
+            evidence = f"{better} of {len(sample)} objects tried fit better"
             return f"{reading.cause}: with that undone, {evidence}. {reading.fix}"
     return None
 
 
-def _count_better(ious: Floats, others: Floats) -> int:
-    """How many objects are covered fairly well, and clearly better than in the other reading."""
-    return int(((ious >= 0.3) & (ious > others + 0.1)).sum())
-
-
-def _fits_tightly(sample: Sample, reading: Reading, min_objects: int) -> bool:
-    """Whether half of the objects now get a tight detection of their own, where few had one."""
-    _, now = sample.closest(sample.ious(reading.truth, reading.detections), TIGHT)
-    before = (sample.best_ious() >= TIGHT).sum()
-    return len(np.unique(now)) >= max(len(sample) / 2, 4 * before, min_objects)
-
-
-def _beats_luck(sample: Sample, reading: Reading) -> bool:
-    """Whether detections now fit their own image's objects better than another image's.
+def _beats_luck(sample: Sample, reading: Reading, ious: Floats) -> bool:
+    """Whether most objects get a tight detection of their own, or fit their own image's best.
 
     An untrained detector draws much the same boxes on every image, so it fails this test.
     """
-    ious = sample.best_ious(reading.truth, reading.detections)
-    if (ious >= 0.5).mean() < 0.25 and not reading.suspected:  # a poor fit either way
-        return False
+    _, tight = sample.closest(sample.ious(reading.truth, reading.detections), TIGHT)
+    if len(np.unique(tight)) >= max(len(sample) / 2, 4 * (sample.best_ious() >= TIGHT).sum()):
+        return True
     wrong_images = Sample(sample.truth, sample.detections, wrong_images=True)
-    luck = wrong_images.best_ious(reading.truth, reading.detections)
-    margin = 2 if reading.suspected else 3.5
-    return all(clearly_better(ious, others, margin) for others in (luck, sample.best_ious()))
+    return far_better(ious, wrong_images.best_ious(reading.truth, reading.detections))
 
 
 def _is_steady_error(sample: Sample, reading: Reading) -> bool:
@@ -87,24 +70,22 @@ def _is_steady_error(sample: Sample, reading: Reading) -> bool:
 def _other_formats(sample: Sample) -> Iterator[Reading]:
     """One side in another box format, or with x and y swapped."""
     a, b = sample.truth_boxes, sample.detection_boxes
-    sides = [("detections", sample.detections, b, a), ("truth boxes", sample.truth, a, b)]
-    for name, side, boxes, others in sides:
+    sides = [("detections", sample.detections, b), ("truth boxes", sample.truth, a)]
+    how = worded("by a CSV's column names", "with box_format=, or by a CSV's column names")
+    for name, side, boxes in sides:
         for taken, meant in permutations(FORMATS, 2):
             numbers = convert_boxes(boxes, "xyxy", taken)
             fixed = convert_boxes(numbers, meant, "xyxy")
             # Only corners always have their last two numbers above their first two.
             like_corners = not is_inverted(numbers).any()
-            others_unlike = is_inverted(convert_boxes(others, "xyxy", taken)).mean() > 0.2
             declared = taken == side.box_format
             yield Reading(
                 *((a, fixed) if boxes is b else (fixed, b)),
                 f"The {name} were read as {IN_WORDS[taken]}, but look like {IN_WORDS[meant]}",
-                f"Write them as {taken}, or declare them as {meant} (by a CSV's column names, or "
-                "box_format= in Python)."
+                f"Write them as {taken}, or declare them as {meant} ({how})."
                 if declared
                 else f"Where they are converted, convert from {meant}, not from {taken}.",
                 rarity=4 * (taken == "xyxy" and like_corners) + 2 * (not declared) + (boxes is a),
-                suspected=bool(meant == "xyxy" and like_corners and others_unlike),
             )
     cause = "One side seems to have x and y swapped, as in TensorFlow's (y1, x1, y2, x2)"
     yield Reading(a, b[:, [1, 0, 3, 2]], cause, "Put x first.")
@@ -126,7 +107,9 @@ def _other_scales(sample: Sample) -> Iterator[Reading]:
             stretched = _stretched(a, sample.truth_image), _stretched(b, sample.detection_image)
             yield Reading(*stretched, *units, rarity=-1)
         return
-    fix = "Give both sides in pixels of the original image, and check any --image-size."
+    fix = (
+        f"Give both sides in the original image's pixels. Check any {option('image_size', 'WxH')}."
+    )
     if abs(scale - 1).max() > 0.1:
         cause = f"The two sides seem to be on different scales, by {_x_by_y(scale, 2)}"
         yield Reading(a, b * scale, cause, fix)

@@ -6,8 +6,8 @@ So the input is read in each of the other ways, and only a far better fit is an 
 
 import numpy as np
 
-from lessons_lib.errors import InputError
-from lessons_lib.metrics.checks.labels import class_mixup
+from lessons_lib.errors import InputError, worded
+from lessons_lib.metrics.checks.labels import Numbering, class_mixup
 from lessons_lib.metrics.checks.layouts import TIGHT, box_mixup, different_units
 from lessons_lib.metrics.checks.sample import Sample
 from lessons_lib.metrics.data import Detections, Truth
@@ -19,10 +19,11 @@ from lessons_lib.metrics.engine.pairs import Pairs
 ENOUGH_IN_ARRAYS = 12
 ENOUGH_IN_FILES = 3
 
-AS_DECLARED = (
-    "If the input is right as it is, pass as_declared=True to Detections or load, or "
-    "--as-declared to the command."
-)
+
+def unless_as_declared() -> str:
+    """The sentence that ends each refusal of a mix-up."""
+    python = "pass as_declared=True to Detections, load or from_images"
+    return f"If the input is right as it is, {worded('add --as-declared', python)}."
 
 
 def check_for_mixups(data: Dataset, candidates: Pairs) -> None:
@@ -46,10 +47,12 @@ def check_for_mixups(data: Dataset, candidates: Pairs) -> None:
     detections.note_passed_with(truth)
 
 
-def check_files_for_mixups(truth: Truth, detections: Detections, class_offset: int | None) -> None:
+def check_files_for_mixups(
+    truth: Truth, detections: Detections, files: Numbering | None = None
+) -> None:
     """The same for files, which are nobody's experiment, so that less evidence will do."""
     if len(truth) and len(detections) and not detections.as_declared:
-        _refuse(find_mixup(truth, detections, ENOUGH_IN_FILES, class_offset))
+        _refuse(find_mixup(truth, detections, ENOUGH_IN_FILES, files))
         # So few boxes cannot show how well they fit. Their size is all there is to go by.
         if len(truth) < ENOUGH_IN_ARRAYS and truth.solids is None:
             _refuse(". ".join(different_units(truth.boxes, detections.boxes) or []))
@@ -57,17 +60,17 @@ def check_files_for_mixups(truth: Truth, detections: Detections, class_offset: i
 
 
 def find_mixup(
-    truth: Truth, detections: Detections, min_objects: int, class_offset: int | None = None
+    truth: Truth, detections: Detections, min_objects: int, files: Numbering | None = None
 ) -> str | None:
     """The cause and the fix, given strong evidence that the two sides are written differently."""
-    if truth.solids is not None or len(sample := Sample(truth, detections)) < min_objects:
+    if truth.solids is not None or not len(sample := Sample(truth, detections)):
         return None
-    return box_mixup(sample, min_objects) or class_mixup(sample, min_objects, class_offset)
+    return box_mixup(sample, min_objects) or class_mixup(sample, min_objects, files)
 
 
 def _refuse(mixup: str | None) -> None:
     if mixup:
-        raise InputError(f"{mixup} {AS_DECLARED}")
+        raise InputError(f"{mixup} {unless_as_declared()}")
 
 
 def _mostly_found(data: Dataset, candidates: Pairs) -> bool:

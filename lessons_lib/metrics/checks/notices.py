@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from lessons_lib.errors import option
 from lessons_lib.metrics.checks.mixups import ENOUGH_IN_ARRAYS
 from lessons_lib.metrics.checks.poor_fit import about_fit
-from lessons_lib.metrics.data.ids import some
+from lessons_lib.metrics.data.ids import Id, some
 from lessons_lib.metrics.engine.dataset import Dataset
 
 HIGH_SCORE = 0.2  # scores that all lie above this look filtered, once there are enough of them
@@ -72,11 +73,16 @@ def about_boxes(data: Dataset) -> list[str]:
             "positives. Add 'DontCare' to its labels."
         )
     if data.unnamed_images:
-        notices.append(
-            f"Some detections are on images that the truth does not name: "
-            f"{some(data.unnamed_images)}. Those count as images without objects."
-        )
+        notices.append(about_unnamed_images(data.unnamed_images))
     return list(dict.fromkeys(notices))
+
+
+def about_unnamed_images(images: list[Id]) -> str:
+    """The notice for detections on images that the truth does not name."""
+    return (
+        f"Some detections are on images that the truth does not name: {some(images)}. Those count "
+        "as images without objects."
+    )
 
 
 def about_ranking(data: Dataset) -> list[str]:
@@ -100,7 +106,7 @@ def about_ranking(data: Dataset) -> list[str]:
     if data.truth.normalised and data.protocol.size_ranges:
         notices.append(
             "The boxes are fractions of the image, so the metrics by size are undefined. Give the "
-            "images or their size (--image-size WxH, or image_size= to load), or arrays in pixels."
+            f"images or their size ({option('image_size', 'WxH')}), or the boxes in pixels."
         )
     low, high = (scores.min(), scores.max()) if len(scores) else (0, 0)
     if data.protocol.precision_recall and (low < 0 or high > 1):

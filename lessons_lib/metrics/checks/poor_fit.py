@@ -5,7 +5,7 @@ import numpy as np
 from lessons_lib.metrics.checks.drift import scale_and_shift
 from lessons_lib.metrics.checks.labels import Labels
 from lessons_lib.metrics.checks.layouts import different_units
-from lessons_lib.metrics.checks.sample import Sample, clearly_better
+from lessons_lib.metrics.checks.sample import Sample, far_better
 from lessons_lib.metrics.data import Detections, Truth
 
 COSTLY = 0.04  # a steady error is worth a notice if it lowers the mean IoU by this much
@@ -24,10 +24,10 @@ def _steady_error(sample: Sample) -> list[str]:
     scale, shift = scale_and_shift(sample)
     fixed = sample.detection_boxes * scale + shift
     before, after = sample.best_ious(), sample.best_ious(detections=fixed)
-    if after.mean() < before.mean() + COSTLY or not clearly_better(after, before):
+    if after.mean() < before.mean() + COSTLY or not far_better(after, before):
         return []
     luck = Sample(sample.truth, sample.detections, wrong_images=True).best_ious(detections=fixed)
-    if not clearly_better(after, luck) and not np.array_equal(after, luck):  # equal: one image
+    if not far_better(after, luck) and not np.array_equal(after, luck):  # equal: one image
         return []
     digits = 3 if sample.truth.normalised else 0
     x, y = (f"{scale[i]:.2f} {axis} {shift[i]:+.{digits}f}" for i, axis in enumerate("xy"))

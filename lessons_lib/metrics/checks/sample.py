@@ -18,6 +18,7 @@ class Sample:
     `truth_rows` and `detection_rows` say which boxes were taken. `pair_object` and `pair_detection`
     list the pairs, as positions in those: object by object, and for each by falling score. With
     `wrong_images`, each object gets another image's detections, to show what luck alone finds.
+    Images without detections are passed over, unless `every_image` is set.
 
     >>> import lessons_lib as ll
     >>> sample = Sample(*ll.pedestrian_scene())
@@ -25,12 +26,20 @@ class Sample:
     6
     """
 
-    def __init__(self, truth: Truth, detections: Detections, wrong_images: bool = False) -> None:
+    def __init__(
+        self,
+        truth: Truth,
+        detections: Detections,
+        wrong_images: bool = False,
+        every_image: bool = False,
+    ) -> None:
         self.truth, self.detections = truth, detections
         plain = ~truth.crowd & (truth.box_area > 0) & ~truth.is_dont_care_class[truth.class_index]
         images = _spread(np.flatnonzero(np.bincount(truth.image_index[plain])), 4 * MOST_IMAGES)
         theirs = find([truth.images[i] for i in images], among=detections.images)
         shared = _spread(np.flatnonzero(theirs >= 0), MOST_IMAGES)
+        if every_image:
+            shared = np.arange(len(images))
         objects = [rows[plain[rows]] for rows in _rows_by_image(truth.image_index, images[shared])]
         best_scored = [
             rows[np.argsort(-detections.scores[rows], kind="stable")[: 2 * len(here) + 3]]
@@ -38,7 +47,7 @@ class Sample:
         ]
         counts = np.array([len(rows) for rows in best_scored], np.int64)
         image = np.repeat(np.arange(len(shared)), [len(rows) for rows in objects])
-        most = min(MOST_OBJECTS, MOST_PAIRS // counts.max(initial=1) + 1)
+        most = min(MOST_OBJECTS, MOST_PAIRS // (2 * max(map(len, objects), default=0) + 3) + 1)
         kept = _spread(np.arange(len(image)), most)
         self.truth_rows, self.detection_rows = _joined(objects)[kept], _joined(best_scored)
         self.truth_boxes = truth.boxes[self.truth_rows]
@@ -47,9 +56,9 @@ class Sample:
         self.detection_image = np.repeat(images[shared], counts)  # numbered as in the truth
 
         partner = (image[kept] + wrong_images * (len(shared) // 2)) % max(len(shared), 1)
-        self._first_pair = np.cumsum(counts[partner]) - counts[partner]
+        first_pair = np.cumsum(counts[partner]) - counts[partner]
         self.pair_object = np.repeat(np.arange(len(kept)), counts[partner])
-        jump = (np.cumsum(counts) - counts)[partner] - self._first_pair
+        jump = (np.cumsum(counts) - counts)[partner] - first_pair
         self.pair_detection = np.arange(len(self.pair_object)) + jump[self.pair_object]
 
     def __len__(self) -> int:
@@ -65,7 +74,12 @@ class Sample:
 
     def best_ious(self, truth: Floats | None = None, detections: Floats | None = None) -> Floats:
         """Each object's highest IoU."""
-        return np.maximum.reduceat(self.ious(truth, detections), self._first_pair.astype(np.intp))
+        return self._highest(self.ious(truth, detections))
+
+    def _highest(self, ious: Floats) -> Floats:
+        highest = np.zeros(len(self))
+        np.maximum.at(highest, self.pair_object, ious)
+        return highest
 
     def hits(self, ious: Floats, threshold: float) -> tuple[Ints, Ints]:
         """The objects that a detection covers this well, and the best-scored one that does."""
@@ -75,18 +89,22 @@ class Sample:
 
     def closest(self, ious: Floats, threshold: float) -> tuple[Ints, Ints]:
         """As `hits`, with the detection that covers each object best."""
-        best = np.maximum.reduceat(ious, self._first_pair.astype(np.intp))
-        return self.hits(ious * (ious == best[self.pair_object]), threshold)
+        return self.hits(ious * (ious == self._highest(ious)[self.pair_object]), threshold)
 
 
-def clearly_better(ious: Floats, others: Floats, margin: float = 3) -> bool:
-    """Whether the same objects gain more IoU than luck explains, by `margin` standard deviations.
+def far_better(first: Floats, second: Floats) -> bool:
+    """Whether one reading beats another by more than chance. Each gives objects a fit from 0 to 1.
 
-    >>> clearly_better(np.full(20, 0.8), np.full(20, 0.3)), clearly_better(np.ones(2), np.zeros(2))
-    (True, False)
+    >>> far_better(np.array([0.9, 0.8]), np.zeros(2))
+    True
+    >>> far_better(np.array([0.9, 0]), np.array([0, 0.8]))
+    False
     """
-    gains = ious**2 - others**2  # squared, since a loose overlap is easy to get by luck
-    return bool(gains.sum() > margin * np.sqrt((gains**2).sum()))
+    gain = np.where(np.maximum(first, second) >= 0.5, first - second, 0)  # less is easy by luck
+    wins, losses = int((gain > 0.02).sum()), int((gain < -0.02).sum())
+    if wins and not losses and gain.mean() >= 0.5:
+        return True
+    return wins >= max(3 * losses, len(gain) / 10) and wins - losses > 3 * (wins + losses) ** 0.5
 
 
 def _spread(values: Ints, most: int) -> Ints:

@@ -25,7 +25,8 @@ class Truth(Boxes):
     - `crowd`, `difficult`: a flag per box. A class named DontCare marks regions to disregard.
     - `area`: what COCO's size ranges go by, where it is not the box's own area.
     - `truncation`, `occlusion`: KITTI's attributes.
-    - `image_sizes`, `image_paths`: maps from image id to (width, height), and to a file.
+    - `image_sizes`, `image_paths`, `file_names`: maps from image id to (width, height), to a file,
+      and to the name that the labels give it.
     - `normalised`: boxes are fractions of the image, so their size in pixels is unknown. By
       default they are if they all lie between about 0 and 1.
 
@@ -50,6 +51,7 @@ class Truth(Boxes):
         occlusion: ArrayLike | None = None,
         image_sizes: Mapping[Any, tuple[float, float]] | None = None,
         image_paths: Mapping[Any, Path | str] | None = None,
+        file_names: Mapping[Any, str] | None = None,
         normalised: bool | None = None,
         left_out: Iterable[str] = (),
         notices: Iterable[str] = (),
@@ -58,11 +60,9 @@ class Truth(Boxes):
         super().__init__(boxes, labels, image_ids, box_format, notices)
         if self.inverted.any():
             row = int(self.inverted.argmax())
-            raise InputError(
-                f"Row {row} of the truth is inverted: {self._columns['boxes'][row].tolist()}, read "
-                f"as {box_format}, has a negative side. Fix it, or check the box format.",
-                row,
-            )
+            box = f"{self._columns['boxes'][row].tolist()}, read as {box_format},"
+            fault = f"is inverted: {box} has a negative side. Fix it, or check the box format."
+            raise InputError.in_row(row, "the truth", fault)
         zeros = np.zeros(len(self))
         self.crowd = self._column("crowd", crowd, zeros) != 0
         self.difficult = self._column("difficult", difficult, zeros) != 0
@@ -72,7 +72,7 @@ class Truth(Boxes):
         for name, given in [("image_sizes", image_sizes), ("image_paths", image_paths)]:
             if not isinstance(given, Mapping | None):
                 raise InputError(f"{name} must be a dict, with an entry for each image id.")
-        self.image_sizes = dict(image_sizes or {})
+        self.image_sizes, self.file_names = dict(image_sizes or {}), dict(file_names or {})
         self.image_paths = {image: Path(path) for image, path in (image_paths or {}).items()}
         as_fractions = self.solids is None and look_like_fractions(self.boxes)
         self.normalised = as_fractions if normalised is None else normalised
@@ -87,6 +87,7 @@ class Truth(Boxes):
             "class_names": named,
             "image_sizes": self.image_sizes,
             "image_paths": self.image_paths,
+            "file_names": self.file_names,
             "normalised": normalised,
             "left_out": self.left_out,
             "source": source,

@@ -9,6 +9,7 @@ import pytest
 
 import lessons_lib as ll
 from lessons_lib.metrics.checks import mixups
+from lessons_lib.metrics.checks.labels import Numbering
 from lessons_lib.metrics.checks.layouts import IN_WORDS
 
 SEEDS = range(12)
@@ -36,6 +37,10 @@ def fair_detector(seed, n=80, n_classes=8):
         np.r_[images, images],
     )
     return ll.Truth(boxes, labels, images), detections
+
+
+def as_files(truth, detections):
+    return Numbering(lambda step: truth.find_classes([c + step for c in detections.classes]), str)
 
 
 def mean_ap(truth, detections, **options):
@@ -144,7 +149,7 @@ def test_a_bad_detector_is_no_mix_up(kind):
         detections = ll.Detections(found, rng.random(n), said, images)
         truth = ll.Truth(boxes, labels, images, class_names=["a", "b", "c"])
         try:
-            mixups.check_files_for_mixups(truth, detections, class_offset=0)
+            mixups.check_files_for_mixups(truth, detections, as_files(truth, detections))
         except ll.InputError as error:
             refused.append((seed, str(error)))
     assert refused == []

@@ -17,7 +17,7 @@ from lessons_lib.metrics.arrays import Bits, Flags, Floats, Ints
 from lessons_lib.metrics.engine.dataset import Dataset
 from lessons_lib.metrics.engine.pairs import ALMOST_ONE, Pairs
 from lessons_lib.metrics.engine.sorting import place_in_run, run_starts, running_total, sort_order
-from lessons_lib.metrics.engine.threads import batches, meanwhile
+from lessons_lib.metrics.engine.threads import meanwhile
 
 AT_ONCE = 16  # thresholds: with four size ranges, they fill the 64 bits of an integer
 
@@ -102,28 +102,26 @@ def settle(group: Ints, chooser: Ints, wanted: Ints, lanes: Bits, reusable: Flag
     >>> settle(group, chooser, wanted, np.array([0b01, 0b11], np.uint64), np.array([False]))
     array([1, 2], dtype=uint64)
     """
-
-    def in_rounds(batch: slice) -> Bits:
-        is_favourite = run_starts(chooser[batch])
-        turn = place_in_run(group[batch][is_favourite])[np.cumsum(is_favourite) - 1]
-        order = sort_order(turn)
-        box, won = wanted[batch][order], lanes[batch][order]
-        choice = place_in_run(chooser[batch])[order]  # 0 for a favourite, 1 for a second choice...
-        taken = np.zeros(len(reusable) + 1, np.uint64)
-        slot = np.where(reusable[box], len(reusable), box)  # nobody looks at the last slot
-        edges = running_total(np.bincount(turn)).tolist()
-        last_choices = np.maximum.reduceat(choice, edges[:-1]).tolist()
-        for start, stop, last_choice in zip(edges, edges[1:], last_choices):
-            now = won[start:stop]
-            now &= ~taken[box[start:stop]]
-            if last_choice:
-                now &= ~_free_earlier(now, choice[start:stop], last_choice)
-            np.add.at(taken, slot[start:stop], now)
-        result = np.empty_like(won)
-        result[order] = won
-        return result
-
-    return np.concatenate([lanes[:0], *map(in_rounds, batches(group))])
+    if not len(group):
+        return lanes
+    is_favourite = run_starts(chooser)
+    turn = place_in_run(group[is_favourite])[np.cumsum(is_favourite) - 1]
+    order = sort_order(turn)
+    box, won = wanted.take(order), lanes.take(order)
+    choice = place_in_run(chooser).take(order)  # 0 for a favourite, 1 for a second choice...
+    taken = np.zeros(len(reusable) + 1, np.uint64)
+    slot = np.where(reusable.take(box), len(reusable), box)  # nobody looks at the last slot
+    edges = running_total(np.bincount(turn)).tolist()
+    last_choices = np.maximum.reduceat(choice, edges[:-1]).tolist()
+    for start, stop, last_choice in zip(edges, edges[1:], last_choices):
+        now = won[start:stop]
+        now &= ~taken.take(box[start:stop])
+        if last_choice:
+            now &= ~_free_earlier(now, choice[start:stop], last_choice)
+        np.add.at(taken, slot[start:stop], now)
+    result = np.empty_like(won)
+    result[order] = won
+    return result
 
 
 def _free_earlier(free: Bits, choice: Ints, last_choice: int) -> Bits:

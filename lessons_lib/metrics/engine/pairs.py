@@ -115,7 +115,7 @@ def _overlapping(data: Dataset, near: Neighbours, real: Ints, found: Ints, lowes
     may_pass_limit = near.counts.sum() > MOST_PAIRS_IN_AN_IMAGE
     for block in near.blocks():
         first, second = near.pairs(block)
-        truth, detection = real[first], found[second]
+        truth, detection = real.take(first), found.take(second)
         pairs = Pairs(detection, truth, _overlap(data, detection, truth))
         parts.append(pairs.take(np.flatnonzero(pairs.overlap >= lowest)))
         if may_pass_limit:
@@ -139,12 +139,12 @@ def _overlap(data: Dataset, detection: Ints, truth: Ints) -> Floats:
         shared[data.detections.inverted[detection]] = 0
         area_a, area_b = areas_of(a, inclusive), areas_of(b, inclusive)
     else:
-        area_a, area_b = data.detections.box_area[detection], data.truth.box_area[truth]
+        area_a, area_b = data.detections.box_area.take(detection), data.truth.box_area.take(truth)
     if data.protocol.overlap == "upright":
         overlap = iou_of(shared, area_a, area_b)
     else:
         overlap, shared, area_a = _rotated(data, detection, truth, near=shared > 0)
-    inside = np.flatnonzero(data.region[truth])
+    inside = np.flatnonzero(data.region.take(truth))
     overlap[inside] = shared[inside] / np.maximum(area_a[inside], TINY)
     return overlap
 

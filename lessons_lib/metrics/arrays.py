@@ -40,10 +40,8 @@ def as_floats(values: ArrayLike, what: str, width: int | None = None) -> Floats:
         raise InputError(f"{what} must be {need}, but its shape is {array.shape}.")
     if array.size and not -LARGEST < array.min() <= array.max() < LARGEST:
         row = int(np.nonzero(~(abs(array) < LARGEST))[0][0])
-        raise InputError(
-            f"Row {row} of {what} is {array[row].tolist()}. Every value must be a finite number.",
-            row,
-        )
+        fault = f"is {array[row].tolist()}. Every value must be a finite number."
+        raise InputError.in_row(row, what, fault)
     return array
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, option
 from lessons_lib.metrics.arrays import Flags, Floats, Ints
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import find, id_list, in_order, is_number, some
@@ -220,6 +220,6 @@ def _check_kinds(truth: Truth, detections: Detections, protocol: Protocol) -> No
     if truth.normalised and protocol.counts_pixels:
         raise InputError(
             f"Protocol {protocol.name} counts pixels, but the boxes are fractions of the image. "
-            "Give the images or their size (--image-size WxH, or image_size= to load). Multiply "
+            f"Give the images or their size ({option('image_size', 'WxH')}). Multiply "
             "arrays by each image's width and height, or say Truth(normalised=False) of pixels."
         )

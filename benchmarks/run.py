@@ -24,7 +24,15 @@ HERE = Path(__file__).parent
 OURS = "lessons_lib"
 QUICK_PEERS = ["ultrafast_pycocotools", "hotcoco"]
 SLOW_PEERS = ["faster_coco_eval", "pycocotools"]
-WORKLOADS = ["100 images", "sparse", "crowded", "COCO-sized", "many classes", "few classes"]
+WORKLOADS = [
+    "100 images",
+    "sparse",
+    "crowded",
+    "uneven crowds",
+    "COCO-sized",
+    "many classes",
+    "few classes",
+]
 LESSONS = [str(Path(sys.executable).with_name("lessons"))]
 SCRATCH = TemporaryDirectory()
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every import would time the compiler

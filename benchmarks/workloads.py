@@ -16,12 +16,14 @@ class Shape(NamedTuple):
     classes: int
     objects: int
     detections: int
+    uneven: bool = False  # as crowds really come: very full images, and boxes of every size
 
 
 SHAPES = {
     "COCO-sized": Shape(5_000, 80, 36_000, 500_000),
     "sparse": Shape(5_000, 80, 36_000, 45_000),
     "crowded": Shape(1_000, 1, 60_000, 100_000),
+    "uneven crowds": Shape(1_000, 1, 60_000, 100_000, uneven=True),
     "100 images": Shape(100, 80, 720, 10_000),
     "ten times": Shape(50_000, 80, 360_000, 5_000_000),
     "many classes": Shape(3_000, 600, 40_000, 300_000),
@@ -30,10 +32,14 @@ SHAPES = {
 PICTURE = np.array([640, 480])
 
 
-def _boxes(rng: np.random.Generator, n: int, typical_side: float) -> np.ndarray:
-    """Rows of x, y, w, h inside the picture."""
-    size = typical_side * np.exp(rng.normal(0, 0.9, (n, 1)) + rng.normal(0, 0.3, (n, 2)))
-    size = size.clip(2, PICTURE - 1)
+def _boxes(rng: np.random.Generator, n: int, typical_side: float | None) -> np.ndarray:
+    """Rows of x, y, w, h inside the picture. With no typical side, any from 3 to 450 pixels."""
+    if typical_side is None:
+        size = np.exp(rng.uniform(np.log(3), np.log(450), (n, 1)) + rng.normal(0, 0.3, (n, 2)))
+        size = size.clip(3, 450)
+    else:
+        size = typical_side * np.exp(rng.normal(0, 0.9, (n, 1)) + rng.normal(0, 0.3, (n, 2)))
+        size = size.clip(2, PICTURE - 1)
     return np.hstack([rng.random((n, 2)) * (PICTURE - size), size])
 
 
@@ -42,7 +48,7 @@ def simulate(shape: Shape, seed: int) -> tuple[ll.Truth, ll.Detections, ll.Detec
     rng = np.random.default_rng(seed)
     frequency = 1 / np.arange(1, shape.classes + 1) ** 1.1
     frequency /= frequency.sum()
-    crowded = shape.classes == 1
+    crowded = shape.classes == 1 and not shape.uneven
     busy = np.ones(shape.images) if crowded else rng.exponential(size=shape.images)
     if crowded:
         image = np.arange(shape.objects) % shape.images
@@ -50,7 +56,8 @@ def simulate(shape: Shape, seed: int) -> tuple[ll.Truth, ll.Detections, ll.Detec
         image = np.sort(rng.choice(shape.images, shape.objects, p=busy / busy.sum()))
     themes = rng.choice(shape.classes, (shape.images, 4), p=frequency)
     label = themes[image, rng.choice(4, shape.objects, p=[0.55, 0.25, 0.12, 0.08])]
-    boxes = _boxes(rng, shape.objects, 35 if crowded else 55).round(2)
+    typical_side = 35 if crowded else 55
+    boxes = _boxes(rng, shape.objects, None if shape.uneven else typical_side).round(2)
     truth = ll.Truth(
         boxes,
         label + 1,

@@ -93,7 +93,7 @@ class ConfusionMatrix(ShownAsTables):
             return [Table(title, ["truth", "predicted", "count"], cells, notes)]
         rows = [[label, *row] for label, row in zip(self.labels, self.counts.tolist())]
         rows[-1][-1] = float("nan")
-        return [Table(title, ["truth ↓  predicted →", *self.labels], rows, notes)]
+        return [Table(title, ["truth \\ predicted", *self.labels], rows, notes)]
 
 
 def _confused(matches: Matches) -> Pairs:

@@ -41,7 +41,7 @@ CHOICES: dict[str, dict[Any, str]] = {
         "101-trapezoid": "trapezoids between 101 recall levels, with 0 from the last recall on",
         "101-trapezoid-slope": "trapezoids between 101 recall levels, sloping on to recall 1",
     },
-    "size_ranges": {False: "none", True: "small up to 32², medium up to 96², large above"},
+    "size_ranges": {False: "none", True: "small up to 32 × 32, medium up to 96 × 96, large above"},
     "crowds": {
         "region": "regions: detections inside them are ignored",
         "difficult": "treated as difficult objects",

@@ -1,7 +1,7 @@
 """The IoU of masks, which hold one object each, and of class maps, which label every pixel."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from lessons_lib.metrics.arrays import Bits, Flags, Floats, mean_of_defined
 
 LARGEST_CLASS = 65_535
 Maps = ArrayLike | Sequence[ArrayLike]
+Ignored = int | Collection[int] | None
 
 
 def mask_iou(a: ArrayLike, b: ArrayLike) -> Floats:
@@ -52,34 +53,32 @@ def mask_boxes(masks: ArrayLike) -> Floats:
     return boxes
 
 
-def class_iou(truth_map: Maps, predicted_map: Maps, ignore: int | None = None) -> dict[int, float]:
+def class_iou(truth_map: Maps, predicted_map: Maps, ignore: Ignored = None) -> dict[int, float]:
     """The IoU of each class that either side has, with its pixels pooled over all images.
 
     A map is an (H, W) array of class numbers. Give one map on each side, or a list or stack of
-    them. Pixels whose true class is `ignore`, often 255, are left out.
+    them. Pixels whose true class is `ignore`, often 255, or is among them, are left out.
 
     >>> import lessons_lib as ll
     >>> ll.class_iou([[0, 0, 0, 0, 1]], [[0, 0, 0, 1, 1]])
     {0: 0.75, 1: 0.5}
     """
-    intersection: Counter[int] = Counter()
-    union: Counter[int] = Counter()
-    maps = _paired_maps(truth_map, predicted_map)
-    for truth, predicted in maps:
-        if ignore is not None:
-            truth, predicted = truth[truth != ignore], predicted[truth != ignore]
-        shared = _pixels_by_class(truth[truth == predicted], ignore)
-        intersection += shared
-        union += _pixels_by_class(truth, ignore) + _pixels_by_class(predicted, ignore) - shared
-    if ignore is None and 255 in union and not any((found == 255).any() for _, found in maps):
-        raise InputError(
-            "The truth holds 255, which is never predicted. If it stands for unlabelled pixels, "
-            "pass ignore=255. If it is a class, pass ignore=-1, which leaves nothing out."
-        )
-    return {label: intersection[label] / union[label] for label in sorted(union)}
+    ignored = _as_classes(ignore)
+    true: Counter[int] = Counter()
+    called: Counter[int] = Counter()
+    shared: Counter[int] = Counter()
+    for truth, predicted in _paired_maps(truth_map, predicted_map):
+        for label in ignored:
+            truth, predicted = truth[truth != label], predicted[truth != label]
+        true += _pixels_by_class(truth, ignored)
+        called += _pixels_by_class(predicted, ignored)
+        shared += _pixels_by_class(truth[truth == predicted], ignored)
+    _check_255(set(true), set(called), asked=ignore is not None)
+    union = true + called - shared
+    return {label: shared[label] / union[label] for label in sorted(union) if label not in ignored}
 
 
-def mean_iou(truth_map: Maps, predicted_map: Maps, ignore: int | None = None) -> float:
+def mean_iou(truth_map: Maps, predicted_map: Maps, ignore: Ignored = None) -> float:
     """mIoU: the mean over classes of `class_iou`, which takes the same maps; nan without pixels.
 
     >>> import lessons_lib as ll
@@ -101,9 +100,17 @@ def _area(masks: Bits) -> np.ndarray:
     return np.bitwise_count(masks).sum(axis=1, dtype=np.int64)
 
 
-def _pixels_by_class(pixels: np.ndarray, ignore: int | None) -> Counter[int]:
-    if ignore is not None:
-        pixels = pixels[pixels != ignore]
+def _as_classes(ignore: Ignored) -> list[int]:
+    labels = [] if ignore is None else list(ignore) if np.iterable(ignore) else [ignore]
+    if not all(isinstance(label, int | np.integer) for label in labels):
+        raise InputError(f"ignore must be a class number, or several, and not {ignore!r}.")
+    return [int(label) for label in labels]  # type: ignore[arg-type]
+
+
+def _pixels_by_class(pixels: np.ndarray, ignored: list[int]) -> Counter[int]:
+    for label in ignored:
+        if not 0 <= label <= LARGEST_CLASS:
+            pixels = pixels[pixels != label]
     for label in (pixels.min(initial=0), pixels.max(initial=0)):
         if not 0 <= int(label) <= LARGEST_CLASS:
             raise InputError(
@@ -112,6 +119,21 @@ def _pixels_by_class(pixels: np.ndarray, ignore: int | None) -> Counter[int]:
             )
     counts = np.bincount(pixels.ravel().astype(np.intp, copy=False))
     return Counter({int(label): int(counts[label]) for label in np.flatnonzero(counts)})
+
+
+def _check_255(true: set[int], called: set[int], asked: bool) -> None:
+    """On one side alone, 255 may be a class, unlabelled pixels, or white in a picture of a mask."""
+    for name, side, other in ("truth_map", true, called), ("predicted_map", called, true):
+        if side - {0} == {255} and 255 not in other and other - {0}:
+            raise InputError(
+                f"{name} holds no class but 0 and 255, and the other side has {max(other)} and no "
+                "255. If 255 is the white of a black-and-white mask, pass `mask > 0` for each map."
+            )
+    if 255 in true - called and not asked:
+        raise InputError(
+            "The truth holds 255, which is never predicted. If it stands for unlabelled pixels, "
+            "pass ignore=255. If it is a class, pass ignore=-1, which leaves nothing out."
+        )
 
 
 def _as_array(values: object, what: str) -> np.ndarray:

@@ -125,3 +125,32 @@ def test_255_in_the_truth_alone_may_be_unlabelled_or_a_class():
         ll.mean_iou(truth, found)
     assert (ll.mean_iou(truth, found, 255), ll.mean_iou(truth, found, -1)) == (1, 0.5)
     assert ll.mean_iou(truth, truth) == 1
+
+
+WHITE = np.array([[0, 0, 255, 255, 255]], np.uint8)
+ONES = np.array([[0, 1, 1, 1, 1]], np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("truth", "found", "ignore"),
+    [(ONES, WHITE, None), (ONES, WHITE, 255), (WHITE, ONES, None), (WHITE, ONES, -1)],
+)
+def test_a_black_and_white_mask_against_ones_is_refused_with_a_cure_that_works(
+    truth, found, ignore
+):
+    with pytest.raises(ll.InputError, match="mask > 0") as refusal:
+        ll.mean_iou(truth, found, ignore)
+    assert "ignore=" not in str(refusal.value)
+    assert ll.mean_iou(truth > 0, found > 0, ignore) == (1 / 2 + 3 / 4) / 2
+
+
+@pytest.mark.parametrize("kind", [set, list, tuple, np.array])
+def test_several_classes_can_be_ignored(kind):
+    truth, found = [[0, 1, 1, 254, 255]], [[0, 1, 0, 1, 1]]
+    assert ll.class_iou(truth, found, kind([254, 255])) == {0: 0.5, 1: 0.5}
+    assert ll.class_iou(truth, found, kind([255])) == ll.class_iou(truth, found, 255)
+
+
+def test_ignore_must_be_class_numbers():
+    with pytest.raises(ll.InputError, match="class number"):
+        ll.mean_iou([[0, 1]], [[0, 1]], ignore="255")

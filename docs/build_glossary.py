@@ -8,7 +8,7 @@ import nbformat
 GLOSSARY = Path(__file__).resolve().with_name("glossary.md")
 CHAPTERS = GLOSSARY.parents[1] / "chapters"
 # A table's header and rule, and then its rows.
-TERMS = re.compile(r"^(\| Term \| 中文 \|.*\n.*\n)((?:\|.*\n?)*)", re.MULTILINE)
+TERMS = re.compile(r"^(\| \S+ \| 中文 \|.*\n.*\n)((?:\|.*\n?)*)", re.MULTILINE)
 
 
 def rows_of(chapter: Path) -> list[str]:
@@ -19,11 +19,13 @@ def rows_of(chapter: Path) -> list[str]:
     return [f"{row} {link} |\n" for _, rows in tables for row in rows.splitlines()]
 
 
-def glossary() -> str:
-    """The page as it should be, with its terms in alphabetical order."""
-    rows = [row for path in sorted(CHAPTERS.glob("[0-9]*.ipynb")) for row in rows_of(path)]
+def glossary(page: str | None = None, chapters: list[Path] | None = None) -> str:
+    """The page as it should be, with the chapters' terms in alphabetical order."""
+    if chapters is None:
+        chapters = sorted(CHAPTERS.glob("[0-9]*.ipynb"))
+    rows = [row for path in chapters for row in rows_of(path)]
     rows.sort(key=lambda row: row.split("|")[1].casefold())
-    return TERMS.sub(lambda table: table[1] + "".join(rows), GLOSSARY.read_text(encoding="utf-8"))
+    return TERMS.sub(lambda table: table[1] + "".join(rows), page or GLOSSARY.read_text("utf-8"))
 
 
 if __name__ == "__main__":

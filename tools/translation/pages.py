@@ -1,0 +1,38 @@
+"""The notebooks and pages of an edition. They stand as the English ones do, so links hold."""
+
+from pathlib import Path
+
+import nbformat
+
+from docs.build_glossary import glossary
+from lessons_lib.language import with_comments
+from tools.translation import ROOT, Translate, markdown
+
+NOTEBOOKS = sorted((ROOT / "chapters").glob("*.ipynb"))
+
+
+def edition_folder(language: str) -> Path:
+    """Where a language's chapters/, docs/ and figures/ are."""
+    return ROOT / "translations" / language
+
+
+def notebook(path: Path, translate: Translate) -> nbformat.NotebookNode:
+    """An English notebook, translated but for its outputs and the cells that the bank writes."""
+    content = nbformat.read(path, as_version=4)
+    for cell in content.cells:
+        if "exercise" not in cell.metadata:
+            translated = with_comments if cell.cell_type == "code" else markdown.translated
+            cell.source = translated(cell.source, translate)
+        if "alt" in cell.metadata:
+            cell.metadata.alt = translate(cell.metadata.alt)
+    return content
+
+
+def cheat_sheet(translate: Translate) -> str:
+    """The cheat sheet's Markdown."""
+    return markdown.translated((ROOT / "docs/cheat-sheet.md").read_text("utf-8"), translate)
+
+
+def glossary_page(translate: Translate, chapters: list[Path]) -> str:
+    """The glossary's Markdown, with the terms of those chapters."""
+    return glossary(markdown.translated(glossary(chapters=[]), translate), chapters)

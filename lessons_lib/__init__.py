@@ -15,6 +15,7 @@ from lessons_lib.answers import reveal
 from lessons_lib.detector.anchors import anchor_coverage, anchor_grid, assign_anchors
 from lessons_lib.detector.suppression import nms, suppress
 from lessons_lib.errors import InputError
+from lessons_lib.language import set_language
 from lessons_lib.metrics.analysis.comparison import Comparison, compare
 from lessons_lib.metrics.analysis.diagnosis import Diagnosis, diagnose
 from lessons_lib.metrics.analysis.explanation import Explanation, explain
@@ -57,6 +58,8 @@ from lessons_lib.metrics.thresholds import (
     OperatingPoint,
     best_f1_threshold,
     cheapest_threshold,
+    threshold_for_false_alarms,
+    threshold_for_precision,
     threshold_for_recall,
 )
 from lessons_lib.tables import Table
@@ -71,6 +74,7 @@ __all__ = [
     "match", "Matches", "confusion_matrix", "ConfusionMatrix",
     "pr_curve", "Curve", "average_precision",
     "best_f1_threshold", "cheapest_threshold", "threshold_for_recall", "OperatingPoint",
+    "threshold_for_precision", "threshold_for_false_alarms",
     "evaluate", "Evaluation", "diagnose", "Diagnosis", "recall_by_size", "compare", "Comparison",
     "explain", "Explanation",
     "anchor_grid", "assign_anchors", "anchor_coverage", "nms", "suppress", "box_giou",
@@ -80,7 +84,7 @@ __all__ = [
     "calibration", "Calibration",
     "load", "write_report", "YourFiles",
     "pedestrian_scene", "exercise", "all_exercises", "progress", "practice", "self_test",
-    "Table", "reveal", "plots", "project", "scenes", "widgets",
+    "set_language", "Table", "reveal", "plots", "project", "scenes", "widgets",
 ]  # fmt: skip
 
 # The rest loads on first use, so that importing the library is quick and needs only NumPy.

@@ -1,4 +1,4 @@
-"""Choosing a score threshold: by F1, by the cost of mistakes, or under a floor on recall."""
+"""Choosing a score threshold: by F1, by the cost of mistakes, or from a requirement."""
 
 import math
 from dataclasses import dataclass, field
@@ -50,6 +50,7 @@ class _Choices:
         self.tp: Ints = np.append(0, curve.tp[last_of_tie])
         self.fp: Ints = np.append(0, curve.fp[last_of_tie])
         self.fn: Ints = curve.n_truth - self.tp
+        self.precision: Floats = self.tp / np.maximum(self.tp + self.fp, 1)
 
     def best(self, quality: np.ndarray) -> OperatingPoint:
         i = np.argmax(quality)
@@ -87,7 +88,9 @@ def cheapest_threshold(curve: Curve, fp_cost: float, fn_cost: float) -> Operatin
 
 
 def threshold_for_recall(curve: Curve, min_recall: float) -> OperatingPoint:
-    """The most precise threshold whose recall is `min_recall` or more; an error if none is.
+    """Of the thresholds with `min_recall` or more, the one with the highest precision.
+
+    It is an error if there is none.
 
     >>> import lessons_lib as ll
     >>> curve = ll.pr_curve([True, False, True], n_truth=2, scores=[0.9, 0.6, 0.2])
@@ -96,11 +99,43 @@ def threshold_for_recall(curve: Curve, min_recall: float) -> OperatingPoint:
     """
     choices = _Choices(curve)
     recall = choices.tp / max(curve.n_truth, 1)
-    if not recall[-1] >= min_recall:
-        raise InputError(
-            f"No threshold reaches recall {min_recall:g}: keeping every detection gives "
-            f"{math.floor(recall[-1] * 1000) / 1000:g}."  # rounded down, so that it can be reached
-        )
-    return choices.best(
-        np.where(recall >= min_recall, choices.tp / np.maximum(choices.tp + choices.fp, 1), -1)
-    )
+    return choices.best(np.where(_reach("recall", recall, min_recall), choices.precision, -1))
+
+
+def threshold_for_precision(curve: Curve, min_precision: float) -> OperatingPoint:
+    """Of the thresholds with `min_precision` or more, the highest that finds the most objects.
+
+    It is an error if there is none.
+
+    >>> import lessons_lib as ll
+    >>> curve = ll.pr_curve([True, False, True], n_truth=2, scores=[0.9, 0.6, 0.2])
+    >>> ll.threshold_for_precision(curve, min_precision=0.6).min_score
+    0.2
+    """
+    choices = _Choices(curve)
+    enough = _reach("precision", choices.precision, min_precision)
+    return choices.best(np.where(enough, choices.tp, -1))
+
+
+def _reach(name: str, rates: Floats, floor: float) -> np.ndarray:
+    if not rates.max() >= floor:
+        highest = math.floor(rates.max() * 1000) / 1000  # rounded down, so that it can be reached
+        raise InputError(f"No threshold reaches {name} {floor:g}: the highest is {highest:g}.")
+    return rates >= floor
+
+
+def threshold_for_false_alarms(curve: Curve, per_image: float, n_images: int) -> OperatingPoint:
+    """The highest threshold that finds the most objects within a budget of false alarms.
+
+    `n_images` counts the images without objects too. If no hit is within the budget, it keeps
+    no detection.
+
+    >>> import lessons_lib as ll
+    >>> curve = ll.pr_curve([True, False, True], n_truth=2, scores=[0.9, 0.6, 0.2])
+    >>> ll.threshold_for_false_alarms(curve, per_image=0.1, n_images=5).min_score
+    0.9
+    """
+    if not (per_image >= 0 and n_images >= 1):
+        raise InputError("per_image must be 0 or more, and n_images 1 or more.")
+    choices = _Choices(curve)
+    return choices.best(np.where(choices.fp / n_images <= per_image, choices.tp, -1))

@@ -16,7 +16,7 @@ from nbclient import NotebookClient
 from PIL import Image
 
 from lessons_lib import exercise
-from lessons_lib.exercises.cells import exercise_cells
+from lessons_lib.exercises.cells import IMPORT, exercise_cells
 from lessons_lib.widgets.framework.asleep import INSIDE, LIVE
 from lessons_lib.widgets.lessons.answers import BOARDS
 
@@ -42,11 +42,11 @@ def add_boards(notebook: nbformat.NotebookNode) -> None:
     for number, cell in reversed(list(enumerate(notebook.cells))):
         if cell.cell_type == "code" and (name := cell.metadata.get("exercise")) in BOARDS:
             call = f'll.widgets.answer_board("{name}")'
-            if notebook.cells[number - 1].source != call:
+            if call not in notebook.cells[number - 1].source:
                 alt = "Boxes to drag on a grid, and the answer that they give, written as code."
-                notebook.cells.insert(
-                    number, nbformat.v4.new_code_cell(call, metadata={"alt": alt})
-                )
+                notebook.cells.insert(number, nbformat.v4.new_code_cell(metadata={"alt": alt}))
+                number += 1
+            notebook.cells[number - 1].source = f"{IMPORT}\n\n{call}"
 
 
 def in_256_colours(png: str) -> str:

@@ -7,6 +7,7 @@ notebook that has not changed gives no diff. A widget is stored as its picture.
 import base64
 import html
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -85,7 +86,8 @@ def refresh(path: Path) -> None:
     where = {"metadata": {"path": path.parent}}
     client = NotebookClient(notebook, kernel_name="python3", resources=where, coalesce_streams=True)
     client.widget_registry.clear()  # as nbval does, leave what `interact` shows in the cell
-    client.execute()
+    # As under the tests, no output speaks of this folder, since it is read in a workbook.
+    client.execute(env=os.environ | {"PYTEST_VERSION": "refresh"})
     drop_what_varies(notebook)
     nbformat.write(notebook, path)
 

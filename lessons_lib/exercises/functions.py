@@ -19,7 +19,7 @@ from .feedback.symptoms import common_symptom
 from .feedback.trial import Case, Trial
 from .guard import Outcome, guarded_call, is_empty, silenced
 from .repairs import find_repair
-from .values import describe, lay_out, leaves, plain, same
+from .values import describe, lay_out, leaves, plain
 from .verdict import Cause, Verdict
 
 RANDOM_CASES = 30
@@ -33,6 +33,7 @@ class Function(Exercise):
     Lists among the arguments are passed as arrays and, failing that, as lists: either will do.
     `arrays=False` passes them as they are. `allowed` names library functions that it may call.
     `rewrites` are {old: new} edits that keep `code` right, but change what a mistake in it does.
+    `may_change_arguments=False` makes the prompt and the check forbid changing them.
 
     >>> import lessons_lib as ll
     >>> print(ll.exercise("iou").stub)
@@ -46,6 +47,7 @@ class Function(Exercise):
     allowed: Sequence[str] = ()
     arrays: bool = True
     rewrites: Sequence[dict[str, str]] = ()
+    may_change_arguments: bool = True
     kind: str = "write the function"
     earlier: Sequence["Function"] = field(init=False, default=())  # in the book
 
@@ -57,14 +59,27 @@ class Function(Exercise):
         if self.allowed:
             names = ", ".join(f"`ll.{name}`" for name in self.allowed)
             self.prompt += f"\n\nFrom the library you may call {names}."
+        if not self.may_change_arguments:
+            self.prompt += "\n\nDo not change the arguments."
 
     def all_cases(self, seed: int = 0) -> list[Case]:
         """The chosen cases and the random ones, smallest first; those with nothing in them last."""
         rng = np.random.default_rng(seed)
         cases = [*self.cases, *(self.random(rng) for _ in range(RANDOM_CASES))]
-        if self.arrays:
-            cases = [tuple(np.array(x) if isinstance(x, list) else x for x in c) for c in cases]
-        return sorted(cases, key=_size)
+        return sorted(map(self._with_arrays, cases), key=_size)
+
+    def call(self, answer: Callable[..., Any], *arguments: Any) -> Any:
+        """Call an answer as `check` does: on copies, as arrays or as lists, whichever suits it.
+
+        >>> import lessons_lib as ll
+        >>> ll.exercise("iou").call(lambda a, b: (a + b).max(), [0, 0, 1, 1], [0, 0, 2, 2])
+        3
+        """
+        trials = self._trials(partial(guarded_call, answer, allowed=self.allowed), self.all_cases())
+        return plain(answer(*deepcopy(trials[0].in_its_form(self._with_arrays(arguments)))))
+
+    def _with_arrays(self, case: Case) -> Case:
+        return tuple(np.array(x) if self.arrays and isinstance(x, list) else x for x in case)
 
     def _default_stub(self, first_line: str) -> str:
         return f"{first_line}\n    # Your code goes here.\n    ..."
@@ -78,9 +93,7 @@ class Function(Exercise):
             )
         if self._is_stub(answer):
             return Verdict("not attempted")
-        return self.judge_calls(
-            lambda given: guarded_call(answer, given, self.allowed), seed, answer
-        )
+        return self.judge_calls(partial(guarded_call, answer, allowed=self.allowed), seed, answer)
 
     def judge_calls(
         self, call: Callable[[list[Any]], Outcome], seed: int, answer: Any = None
@@ -91,42 +104,45 @@ class Function(Exercise):
         """
         deadline = time.process_time() + MAX_CHECK_SECONDS
         cases = self.all_cases(seed)
-        expected, trials = self._expected(cases), []
-        for form in self._as_arrays_and_lists(cases):
-            trials.append(trial := Trial(call))
-            trial.run(form, expected)
-            if trial.stopped:
-                return self._stopped(trial, cases)
-            if not trial.failing and not trial.changed:
-                return Verdict("passed", f"Your function is right on all {len(cases)} cases.")
-
-        # Report on the form of arguments that the learner seems to have had in mind.
-        trial = min(trials, key=lambda each: each.distance)
-        if trial.changed:
-            return self._changed(trial, cases)
-
-        # A cause must hold on more cases than a verdict needs, so that chance cannot suggest one.
-        more = self.all_cases(seed + 1_000_003)
-        trial.run(self._as_arrays_and_lists(more)[trials.index(trial)], self._expected(more))
+        trials = self._trials(call, cases)
+        trial = trials[0]
+        if trial.is_right:
+            return self._right(trial)
+        if not trial.stopped:
+            # A cause must hold on more cases than a verdict needs, so that chance suggests none.
+            more = self.all_cases(seed + 1_000_003)
+            trial.run(more, self._expected(more))
+            cases += more
         if trial.stopped:
-            return self._stopped(trial, cases + more)
+            return self._stopped(trial)
         with silenced():
-            index, causes, where = self._causes(answer, trial, trials, cases + more, deadline)
+            index, causes, where = self._causes(answer, trials, cases, deadline)
         outcome, right = trial.outcomes[index], trial.expected[index]
         summary, details = explain(outcome, right, self._signature)
         results = {"expected": right} | ({"got": outcome.value} if outcome.error is None else {})
-        verdict = self._failure((cases + more)[index], summary, results, details)
+        verdict = self._failure(trial.cases[index], summary, results, details)
         error = "" if outcome.error is None else type(outcome.error).__name__
         return replace(verdict, error=error).because(causes, where)
+
+    def _trials(self, call: Callable[[list[Any]], Outcome], cases: list[Case]) -> list[Trial]:
+        """A run with arrays and, unless that settles it, one with lists. The better comes first."""
+        expected, trials = self._expected(cases), [Trial(call, as_lists=False)]
+        trials[0].run(cases, expected)
+        is_settled = trials[0].stopped or (trials[0].is_right and not trials[0].changed)
+        if not is_settled and any(isinstance(x, np.ndarray) for case in cases for x in case):
+            trials.insert(0, Trial(call, as_lists=True))
+            trials[0].run(cases, expected)
+        return sorted(trials, key=lambda each: each.distance)
 
     def _expected(self, cases: list[Case]) -> list[Any]:
         solution = self._run(self.code)
         return [plain(solution(*deepcopy(case))) for case in cases]
 
     def _causes(
-        self, answer: Any, trial: Trial, trials: list[Trial], cases: list[Case], deadline: float
+        self, answer: Any, trials: list[Trial], cases: list[Case], deadline: float
     ) -> tuple[int, list[Cause], str]:
         """The case to show, the causes if they explain every case, and the line at fault."""
+        trial = trials[0]
         among = partial(recognise, trial, cases, lambda made: self._run(self._with(made)))
         known = [*made_together(self.mistakes, 1, self.rewrites), *made_together(self.mistakes, 2)]
         index, causes = among(known)
@@ -153,12 +169,6 @@ class Function(Exercise):
     def _signature(self) -> str:
         return f"{self.variable}({', '.join(self.parameters)})"
 
-    def _as_arrays_and_lists(self, cases: list[Case]) -> list[list[Case]]:
-        if not any(isinstance(x, np.ndarray) for case in cases for x in case):
-            return [cases]
-        lists = [tuple(x.tolist() if isinstance(x, np.ndarray) else x for x in c) for c in cases]
-        return [cases, lists]
-
     def _is_stub(self, answer: Any) -> bool:
         code = getattr(answer, "__code__", None)
         if not isinstance(code, CodeType):
@@ -167,9 +177,9 @@ class Function(Exercise):
         stubs = (self._run(start + self.stub) for start in ("", "import numpy as np\n"))
         return is_empty(code) or any(_bytecode(code) == _bytecode(stub.__code__) for stub in stubs)
 
-    def _stopped(self, trial: Trial, cases: list[Case]) -> Verdict:
+    def _stopped(self, trial: Trial) -> Verdict:
         """The verdict for a forbidden call, an endless loop or an endless recursion."""
-        case, outcome = cases[len(trial.outcomes) - 1], trial.outcomes[-1]
+        case, outcome = trial.cases[-1], trial.outcomes[-1]
         if outcome.forbidden_call:
             return Verdict(
                 "failed",
@@ -186,29 +196,23 @@ class Function(Exercise):
         summary, details = explain(outcome, None, self._signature)
         return self._failure(case, f"{summary} It keeps calling itself.", {}, details)
 
-    def _changed(self, trial: Trial, cases: list[Case]) -> Verdict:
-        """The verdict for a function that changed an argument."""
-        index, arguments = next(iter(trial.changed.items()))
-        name, before, after = next(
-            (name, before, after)
-            for name, before, after in zip(self.parameters, trial.cases[index], arguments)
-            if not same(plain(before), plain(after), tolerance=0)
+    def _right(self, trial: Trial) -> Verdict:
+        """The verdict on right results, with a word on any argument that was changed."""
+        summary = f"Your function is right on all {len(trial.cases)} cases."
+        if not trial.changed:
+            return Verdict("passed", summary)
+        summary += (
+            f" But it changes its argument `{self.parameters[min(trial.changed)]}`, which whoever "
+            "called it may still need. Work on a copy. A slice of an array is not one."
         )
-        summary = (
-            f"Your function changed its argument `{name}`. Whoever called it still needs that as "
-            "it was. Work on a copy, or build a new value."
-        )
-        if isinstance(before, np.ndarray):
-            summary += f" Here `{name}` is a NumPy array, and a slice of an array is not a copy."
-        elif isinstance(before, list) and any(isinstance(row, list) for row in before):
-            summary += " A copy of a list of rows still holds the same rows."
-        return self._failure(cases[index], summary, {f"{name} afterwards": plain(after)})
+        return Verdict("passed" if self.may_change_arguments else "failed", summary)
 
     def _failure(
         self, case: Case, summary: str, results: dict[str, Any], details: str = ""
     ) -> Verdict:
-        evidence = lay_out(dict(zip(self.parameters, plain(case))) | results)
-        picture = self.picture(*case) if self.picture else ""
+        arguments = dict(zip(self.parameters, case))
+        evidence = lay_out(arguments | results, exactly=arguments)
+        picture = self.picture(*self._with_arrays(case)) if self.picture else ""
         return Verdict("failed", summary, f"{evidence}\n\n{details}".rstrip(), picture=picture)
 
 

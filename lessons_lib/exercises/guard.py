@@ -44,6 +44,7 @@ class Outcome:
     forbidden_call: str = ""  # a library function that it called and that is not allowed
     empty_function: str = ""  # a function that it called whose body is still empty
     printed: str = ""
+    lines: int = 0  # how many it ran before an error
 
 
 def guarded_call(
@@ -100,7 +101,7 @@ def traced_call(
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        outcome.error, outcome.where = error, _learners_line(error)
+        outcome.error, outcome.where, outcome.lines = error, _learners_line(error), watch.lines
     return outcome
 
 

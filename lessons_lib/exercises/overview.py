@@ -4,7 +4,8 @@ from itertools import groupby
 
 from ..tables import Table
 from .catalogue import all_exercises
-from .record import FILE, progress_file, read_solved
+from .record import FILE, is_testing, progress_file, read_solved
+from .verdict import writable
 
 NOTEBOOKS = (
     "00_start",
@@ -34,18 +35,19 @@ def progress() -> Table:
     True
     """
     path, solved, notes = progress_file(), set(), []
-    if path is None:
-        notes.append("Progress is kept only in a workbook, the folder that 'lessons open' makes.")
-    else:
+    if path:
         try:
             solved = read_solved(path)
         except (OSError, ValueError):
             notes.append(f"{FILE} cannot be read, and is left as it is. Rename it to start afresh.")
+    elif not is_testing():
+        notes.append("Progress is kept only in a workbook, the folder that 'lessons open' makes.")
 
     exercises, rows = all_exercises(), []
+    yes, no = ("●", "○") if writable("●○") == "●○" else ("#", "-")
     for chapter, group in groupby(exercises, key=lambda each: each.chapter):
         done = [each.name in solved for each in group]
-        marks = " ".join("●" if each else "○" for each in done)
+        marks = " ".join(yes if each else no for each in done)
         rows.append((NOTEBOOKS[chapter], f"{sum(done)} of {len(done)}", marks))
     left = [each for each in exercises if each.name not in solved]
     if left:
@@ -54,4 +56,4 @@ def progress() -> Table:
     else:
         notes.insert(0, "You have solved every exercise.")
     title = f"Exercises solved: {len(exercises) - len(left)} of {len(exercises)}"
-    return Table(title, ("Chapter", "Solved", "Each exercise (● solved)"), rows, notes=notes)
+    return Table(title, ("Chapter", "Solved", f"Each exercise ({yes} solved)"), rows, notes=notes)

@@ -15,10 +15,14 @@ VERSION = 1
 STALE_SECONDS = 2.0  # a lock as old as this was left by a kernel that died
 
 
+def is_testing() -> bool:
+    """Whether the book is being run by its tests, or to store the outputs that they compare."""
+    return "PYTEST_VERSION" in os.environ or "PYTEST_CURRENT_TEST" in os.environ
+
+
 def progress_file() -> Path | None:
     """Where progress is kept: in the current folder if that is a workbook, and never in tests."""
-    testing = "PYTEST_VERSION" in os.environ or "PYTEST_CURRENT_TEST" in os.environ
-    return Path(FILE).absolute() if not testing and os.path.isfile(WORKBOOK_MANIFEST) else None
+    return Path(FILE).absolute() if not is_testing() and os.path.isfile(WORKBOOK_MANIFEST) else None
 
 
 def read_solved(path: Path) -> set[str]:

@@ -3,7 +3,7 @@
 import math
 import reprlib
 from collections import deque
-from collections.abc import Mapping, ValuesView
+from collections.abc import Collection, Mapping, ValuesView
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -112,21 +112,27 @@ def show(value: Any) -> str:
     return brackets[0] + (text if len(text) < 900 else text[:900] + " ...") + brackets[1]
 
 
-def lay_out(rows: Mapping[str, Any]) -> str:
-    """Named plain values one under another, with each row of a table on its own line.
+def lay_out(rows: Mapping[str, Any], exactly: Collection[str] = ()) -> str:
+    """Named values one under another. Those shown `exactly` can be pasted into a cell.
 
-    >>> print(lay_out({"boxes": [[0, 1], [2, 3]], "n": 2}))
-    boxes = [[0, 1],
-             [2, 3]]
-        n = 2
+    >>> print(lay_out({"boxes": np.array([[0, 1], [2, 3]]), "n": 2.0}, exactly=["boxes"]))
+    boxes = np.array([[0, 1],
+                      [2, 3]])
+    n = 2
     """
-    width = max(map(len, rows), default=0)
+    width = max(map(len, rows.keys() - exactly), default=0)
     lines = []
     for name, value in rows.items():
-        text = show(value)
-        if isinstance(value, list) and 1 < len(value) <= 20 and isinstance(value[0], list):
-            text = "[" + f",\n{' ' * (width + 4)}".join(map(show, value)) + "]"
-        lines.append(f"{name:>{width}} = {text}")
+        label, write = (name, repr) if name in exactly else (name.ljust(width), show)
+        start, end = f"{label} = ", ""
+        if isinstance(value, np.ndarray) and not value.size:
+            start, end, value = f"{start}np.zeros(", f", dtype={value.dtype.name!r})", value.shape
+        elif isinstance(value, np.ndarray):
+            start, end, value = f"{start}np.array(", ")", value.tolist()
+        text = write(value)
+        if isinstance(value, list) and 1 < len(value) <= 20 and isinstance(value[0], list | tuple):
+            text = "[" + f",\n {' ' * len(start)}".join(map(write, value)) + "]"
+        lines.append(start + text + end)
     return "\n".join(lines)
 
 

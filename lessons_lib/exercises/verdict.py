@@ -1,6 +1,7 @@
 """What a check answers, and how that looks in a terminal and in a notebook."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape
@@ -75,7 +76,7 @@ class Verdict:
         return self.passed
 
     def __repr__(self) -> str:
-        return self.message
+        return writable(self.message)
 
     def _repr_html_(self) -> str:
         heading, colour = _LOOKS[self.status]
@@ -105,6 +106,12 @@ class Markdown(str):
 
     def _repr_markdown_(self) -> str:
         return str(self)
+
+
+def writable(text: str) -> str:
+    """The text, with ? for what standard output cannot encode, as when Windows redirects it."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding)
 
 
 def inline_html(words: str) -> str:

@@ -6,11 +6,12 @@ stood further down goes to its end. No cell is run, read for its meaning, or cut
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from .chapter import NOTE, STAMP, Cell, Chapter, cell_digest, digest, sections
+from .chapter import IMPORTS, NOTE, STAMP, Cell, Chapter, cell_digest, digest, sections
 
 
 def with_own_cells(
@@ -44,8 +45,9 @@ def with_own_cells(
         if cell.exercise not in answered_in or not cell.is_code:
             cells.append(cell.stored)
         for yours in after[cell]:
-            not_run = {"execution_count": None, "outputs": []} if yours.is_code else {}
-            cells.append(yours.stored | not_run | {"id": f"yours-{len(cells)}"})
+            stored = yours.stored | {"source": _with_imports(yours, cell)}
+            not_run: dict = {"execution_count": None, "outputs": []} if yours.is_code else {}
+            cells.append(stored | not_run | {"id": f"yours-{len(cells)}"})
     text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
     added = sum(not cell.exercise for cells in after.values() for cell in cells)
     return text.encode(errors="backslashreplace"), added
@@ -69,6 +71,13 @@ def _places(old: Chapter, book: list[Cell]) -> Iterator[tuple[Cell, Cell, str]]:
             place = new[was.index(cell)] if cell in was else place
             if cell in old.added or cell in old.answers.get(cell.exercise, []):
                 yield cell, place, cells[0].exercise
+
+
+def _with_imports(yours: Cell, starter: Cell) -> str:
+    """An answer from before the starter code had imports is given them."""
+    imports = IMPORTS.match(starter.source)
+    lacks = yours.exercise and not re.search("^import lessons_lib|^%%", yours.source, re.MULTILINE)
+    return imports[0] + yours.source if imports and lacks else yours.source
 
 
 def _note(kept: list[str]) -> dict:

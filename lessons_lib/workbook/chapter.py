@@ -14,6 +14,7 @@ from pathlib import Path
 
 STAMP = "lessons_edition"
 NOTE = "new-edition"  # the id of the cell that tells of a new edition
+IMPORTS = re.compile(r"\A(import .*\n+)+")  # which starter code lacked before the third edition
 _ASKS_FOR_HELP = re.compile(r"^ll\.exercise\(.*\)\.(hint|solution)\(\d*\) *$\n?", re.MULTILINE)
 
 
@@ -82,6 +83,8 @@ class Chapter:
         editions = stamped or [_first_edition().get(name, "").split(), book.digests if book else []]
         self.edition = min(editions, key=lambda edition: len({*edition} ^ {*self.digests}))
         self._books_cells = {each for edition in editions for each in edition}
+        starters = [cell.source for cell in book.cells if cell.exercise] if book else []
+        self._books_cells |= {cell_digest(IMPORTS.sub("", source)) for source in starters}
         # The text decides only where an editor has dropped the ids.
         in_place = {cell.source for cell in self.cells if cell.has_books_id}
         others = [cell for cell in self.cells if not cell.has_books_id and not cell.exercise]

@@ -188,7 +188,7 @@ def test_a_diagnosis_shows_the_case_and_a_picture():
         "a = [0, 0, 4, 4]",
         "b = [2, 2, 6, 6]",
         "expected = 0.14286",
-        "got = 0.125",
+        "got      = 0.125",
     ]
     assert "<svg" in verdict._repr_html_()
 
@@ -215,8 +215,6 @@ def test_an_unknown_mistake_gets_the_smallest_failing_case_and_no_guess():
         ("return max(np.array(a), np.array(b))", "`np.maximum`"),
         ("raise SystemExit", "raised `SystemExit`"),
         ("return iou(a, b)", "raised `RecursionError`"),
-        ("a[0] = 99", "changed its argument `a`"),
-        ("b[2:] *= 2", "changed its argument `b`"),
         ("return [a] * 100_000", "wrong type or shape"),
     ],
 )

@@ -50,6 +50,13 @@ def test_progress_shows_what_is_solved_and_what_is_next(workbook):
     assert "solved every exercise" in repr(ll.progress())
 
 
+def test_only_a_learner_outside_a_workbook_is_told_that_nothing_is_kept(workbook, tmp_path):
+    (tmp_path / record.WORKBOOK_MANIFEST).unlink()
+    assert len(ll.progress().notes) == 1  # as chapter 0 stores it, to be read in a workbook
+    workbook()
+    assert "only in a workbook" in repr(ll.progress())
+
+
 def test_tests_marking_and_other_folders_record_nothing(workbook, tmp_path):
     solve()
     workbook()

@@ -49,7 +49,7 @@ def test_no_exercise_allows_the_librarys_version_of_its_answer(exercise):
 def test_a_slice_that_is_a_view_is_explained_when_lists_do_not_work():
     source = "def envelope(precision):\n    out = precision[::-1]\n"
     source += "    out[:] = np.maximum.accumulate(out + 0)\n    return out[::-1]"
-    assert "a slice of an array is not a copy" in verdict_on("envelope", source).message
+    assert "A slice of an array is not one" in verdict_on("envelope", source).message
 
 
 def as_fraction(value):

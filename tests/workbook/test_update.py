@@ -217,6 +217,21 @@ def test_cells_beside_an_exercise_follow_it_to_another_chapter(book, mine):
     assert passed(mine / "chapters/07_ap.ipynb") == {"envelope"}
 
 
+def test_an_old_answer_is_given_imports_and_an_old_starter_is_no_answer(book, mine):
+    notebook, imports = read(mine / SIX), "import numpy as np\n\nimport lessons_lib as ll\n\n"
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and "exercise" in cell.metadata:
+            cell.source = imports + cell.source
+    write(book / SIX, notebook)
+    answer(mine / SIX, "envelope", ll.exercise("envelope").code)
+    assert copy_book(mine, book).carried == {SIX: ["envelope"]}
+    revise(book)
+    copy_book(mine, book)
+    [(_, source)] = own_cells(mine / SIX)
+    assert source.count(imports) == 1
+    exec(source, {})
+
+
 def test_copies_beside_a_chapter_are_merged_and_the_last_saved_wins(book, mine):
     for name in (BESIDE, "chapters/06_map.new-2.ipynb", "chapters/my copy.ipynb"):
         shutil.copy(mine / SIX, mine / name)

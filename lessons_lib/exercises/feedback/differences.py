@@ -30,8 +30,6 @@ def explain(outcome: Outcome, expected: Any, call: str) -> tuple[str, str]:
         details.append("".join(format_exception_only(outcome.error)).strip()[:400])
         if "truth value of an array with more than one" in details[-1]:
             summary += _ARRAY_ADVICE
-        if "for ^" in details[-1] or "bitwise_xor" in details[-1]:
-            summary += " In Python a power is written `**`, not `^`."
     if outcome.empty_function:
         summary += f" It calls `{outcome.empty_function}`, whose body is still empty."
     if lines := outcome.printed.splitlines():

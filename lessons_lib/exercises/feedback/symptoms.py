@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any
 
+from ..typed import UNKNOWN_FUNCTION, UNKNOWN_NAME
 from ..values import leaves, plain, same
 from ..verdict import Cause
 from .known import divided_by_zero
@@ -15,8 +16,8 @@ _ERRORS = {  # Python's words, with the line at fault below them, and ours
     "the function `{name}`, so Python can no longer find that function here. Choose another name.",
     r"local variable '(?P<name>\w+)'": "`{name}` is used before it has a value. Does every path "
     "give it one?",
-    r"name '(?P<name>\w+)' is not defined": "Python does not know `{name}`. Is it misspelt, in a "
-    "cell that you have not run, or in another chapter's notebook?",
+    r"name '(?P<name>\w+)' is not defined.*\n.*: .*(?<![\w.])\1\(": UNKNOWN_FUNCTION,
+    r"name '(?P<name>\w+)' is not defined": UNKNOWN_NAME,
     r"'[\w.]*(?:int|float)\d*' object is not callable": "You call a number as if it were a "
     "function. Is a `*` missing before a bracket, or has a variable taken a function's name?",
     r"for \+: 'set' and 'set'": "Sets cannot be added with `+`. Do you mean their sizes?",

@@ -38,9 +38,6 @@ def directions(code: Definition) -> Iterator[Repair]:
                     yield code.replace(items, f"{copy}[::-1]", _SHRINKS, name=name)
                 if not shrunk:
                     yield code.replace(items, f"{copy}[::-1]", _BACKWARDS)
-            case ast.Return(value=ast.expr() as value):
-                cause = "The values of your result are right, but in reverse order."
-                yield Repair(cause, node, [code.put(value, f"({unparse(value)})[::-1]")])
 
 
 def positions(code: Definition) -> Iterator[Repair]:

@@ -38,8 +38,6 @@ def returns(code: Definition) -> Iterator[Repair]:
     if not isinstance(last, ast.Return):
         for name in reversed(code.variables):
             yield Repair(cause, last, [_append(code.tree.body, f"return {name}")])
-        cause = "When no `return` is reached, your function ends and gives None. What is due then?"
-        yield Repair(cause, last, [_append(code.tree.body, "return 0")])
 
 
 def lost_results(code: Definition) -> Iterator[Repair]:
@@ -129,8 +127,6 @@ def loops(code: Definition) -> Iterator[Repair]:
             case ast.For(iter=items) | ast.comprehension(iter=items):
                 cause = "Your loop runs over the values, and you use them as positions."
                 yield code.replace(items, f"range(len({unparse(items)}))", cause)
-                cause = "A loop cannot run over a number. It needs a `range`."
-                yield code.replace(items, f"range(({unparse(items)}))", cause)
             case ast.BinOp(left=now, op=ast.Sub(), right=ast.Name(id=before)):
                 for loop in _loops_around(code, node)[:1]:
                     if not _stores(loop, before):

@@ -67,9 +67,7 @@ def _describe(changes: Changes) -> Iterator[str]:
         else:
             yield from (f"{verb} {name}" for name in names)
     for name, answers in changes.carried.items():
-        yield f"Carried {len(answers)} of your answers into {name}"
-    for name, count in changes.own_cells.items():
-        yield f"Carried the cells that you added, {count} in all, into {name}"
+        yield f"Carried {len(answers)} of your answers into {name}, with any cells that you added"
     for name, kept in changes.kept.items():
         yield f"Your {name} is kept, exactly as it was, in {kept}"
         if name in changes.unreadable:

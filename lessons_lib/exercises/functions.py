@@ -56,11 +56,11 @@ class Function(Exercise):
         self.variable, parameters = re.findall(r"^def (\w+)\((.*)\):", self.code, re.MULTILINE)[-1]
         self.parameters = re.findall(r"(?:^|, )(\w+)", parameters)
         self.stub = self.stub or self._default_stub(f"def {self.variable}({parameters}):")
-        if self.allowed:
-            names = ", ".join(f"`ll.{name}`" for name in self.allowed)
-            self.prompt += f"\n\nFrom the library you may call {names}."
-        if not self.may_change_arguments:
-            self.prompt += "\n\nDo not change the arguments."
+        self._offered = ", ".join(f"`ll.{name}`" for name in self.allowed)  # The book adds more.
+
+    def _advice(self) -> str:
+        calls = self._offered and f"From the library you may call {self._offered}. "
+        return calls + ("" if self.may_change_arguments else "Do not change the arguments.")
 
     def all_cases(self, seed: int = 0) -> list[Case]:
         """The chosen cases and the random ones, smallest first; those with nothing in them last."""
@@ -75,8 +75,8 @@ class Function(Exercise):
         >>> ll.exercise("iou").call(lambda a, b: (a + b).max(), [0, 0, 1, 1], [0, 0, 2, 2])
         3
         """
-        trials = self._trials(partial(guarded_call, answer, allowed=self.allowed), self.all_cases())
-        return plain(answer(*deepcopy(trials[0].in_its_form(self._with_arrays(arguments)))))
+        trial = self._trial(partial(guarded_call, answer, allowed=self.allowed), self.all_cases())
+        return plain(answer(*deepcopy(trial.in_its_form(self._with_arrays(arguments)))))
 
     def _with_arrays(self, case: Case) -> Case:
         return tuple(np.array(x) if self.arrays and isinstance(x, list) else x for x in case)
@@ -104,8 +104,7 @@ class Function(Exercise):
         """
         deadline = time.process_time() + MAX_CHECK_SECONDS
         cases = self.all_cases(seed)
-        trials = self._trials(call, cases)
-        trial = trials[0]
+        trial = self._trial(call, cases)
         if trial.is_right:
             return self._right(trial)
         if not trial.stopped:
@@ -116,7 +115,7 @@ class Function(Exercise):
         if trial.stopped:
             return self._stopped(trial)
         with silenced():
-            index, causes, where = self._causes(answer, trials, cases, deadline)
+            index, causes, where = self._causes(answer, trial, cases, deadline)
         outcome, right = trial.outcomes[index], trial.expected[index]
         summary, details = explain(outcome, right, self._signature)
         results = {"expected": right} | ({"got": outcome.value} if outcome.error is None else {})
@@ -124,25 +123,24 @@ class Function(Exercise):
         error = "" if outcome.error is None else type(outcome.error).__name__
         return replace(verdict, error=error).because(causes, where)
 
-    def _trials(self, call: Callable[[list[Any]], Outcome], cases: list[Case]) -> list[Trial]:
-        """A run with arrays and, unless that settles it, one with lists. The better comes first."""
-        expected, trials = self._expected(cases), [Trial(call, as_lists=False)]
-        trials[0].run(cases, expected)
-        is_settled = trials[0].stopped or (trials[0].is_right and not trials[0].changed)
-        if not is_settled and any(isinstance(x, np.ndarray) for case in cases for x in case):
-            trials.insert(0, Trial(call, as_lists=True))
-            trials[0].run(cases, expected)
-        return sorted(trials, key=lambda each: each.distance)
+    def _trial(self, call: Callable[[list[Any]], Outcome], cases: list[Case]) -> Trial:
+        """A run with arrays or, if that does not settle it and lists do as well, one with lists."""
+        expected, arrays, lists = self._expected(cases), Trial(call, False), Trial(call, True)
+        arrays.run(cases, expected)
+        has_arrays = any(isinstance(x, np.ndarray) for case in cases for x in case)
+        if arrays.stopped or (arrays.is_right and not arrays.changed) or not has_arrays:
+            return arrays
+        lists.run(cases, expected)
+        return min(lists, arrays, key=lambda each: each.distance)
 
     def _expected(self, cases: list[Case]) -> list[Any]:
         solution = self._run(self.code)
         return [plain(solution(*deepcopy(case))) for case in cases]
 
     def _causes(
-        self, answer: Any, trials: list[Trial], cases: list[Case], deadline: float
+        self, answer: Any, trial: Trial, cases: list[Case], deadline: float
     ) -> tuple[int, list[Cause], str]:
         """The case to show, the causes if they explain every case, and the line at fault."""
-        trial = trials[0]
         among = partial(recognise, trial, cases, lambda made: self._run(self._with(made)))
         known = [*made_together(self.mistakes, 1, self.rewrites), *made_together(self.mistakes, 2)]
         index, causes = among(known)
@@ -150,14 +148,10 @@ class Function(Exercise):
             return index, causes, ""
 
         helpers = {each.variable: partial(each._run, each.code) for each in self.earlier}
-        allowed = {*self.allowed, *helpers}
+        is_right = partial(trial.passes, allowed={*self.allowed, *helpers})
         if any(isinstance(each.error, NameError) for each in trial.outcomes):
             helpers = {}  # A right helper may have been pasted without the functions that it calls.
-        # An answer that always raises gives no sign of the form that it was written for.
-        forms = trials if all(each.error is not None for each in trial.outcomes) else [trial]
-        causes, where = find_repair(
-            answer, lambda new: any(each.passes(new, allowed) for each in forms), helpers, deadline
-        )
+        causes, where = find_repair(answer, is_right, helpers, deadline)
         if not causes:
             threes = made_together(self.mistakes, 3)
             index, causes = among(takewhile(lambda _: time.process_time() < deadline, threes))

@@ -4,6 +4,7 @@ Python calls a trace function before each line that it runs. Ours counts the lin
 an exception when they are too many. It also sees each call, and so notices calls to the library.
 """
 
+import gc
 import io
 import sys
 import time
@@ -88,7 +89,9 @@ def traced_call(
     """`guarded_call`, for a caller that has already `silenced` the output."""
     outcome = Outcome()
     watch, earlier = _TraceState(outcome, allowed, max_lines), sys.gettrace()
+    was_collecting = gc.isenabled()
     try:
+        gc.disable()  # Clearing old garbage may run library code, and the answer would be blamed.
         sys.settrace(watch.on_call)
         try:
             value = function(*arguments)
@@ -97,6 +100,8 @@ def traced_call(
         finally:
             watch.active = False
             sys.settrace(earlier)
+            if was_collecting:
+                gc.enable()
         outcome.value = plain(value)
     except KeyboardInterrupt:
         raise
@@ -186,7 +191,7 @@ class _TraceState:
         if event not in ("line", "opcode") or not self.active:
             return
         self.lines += 1
-        # A short call is never "busy", so a pause to collect garbage cannot fail a right answer.
+        # A short call is never "busy", so one slow line cannot fail a right answer.
         busy = self.lines > 3000 and time.process_time() > self.busy_deadline
         if (
             busy

@@ -16,8 +16,8 @@ from .chapter import IMPORTS, NOTE, STAMP, Cell, Chapter, cell_digest, digest, s
 
 def with_own_cells(
     content: bytes, own: list[Chapter], answered_in: dict[str, Chapter], kept: list[str]
-) -> tuple[bytes, int]:
-    """The book's chapter, stamped, with the learner's cells; and how many of them were added ones.
+) -> bytes:
+    """The book's chapter, stamped, with the learner's cells in it.
 
     `own` are the learner's copies of it. `answered_in` gives the copy that has each answer, which
     may be of another chapter. `kept` are the files for a note to link to.
@@ -49,8 +49,7 @@ def with_own_cells(
             not_run: dict = {"execution_count": None, "outputs": []} if yours.is_code else {}
             cells.append(stored | not_run | {"id": f"yours-{len(cells)}"})
     text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-    added = sum(not cell.exercise for cells in after.values() for cell in cells)
-    return text.encode(errors="backslashreplace"), added
+    return text.encode(errors="backslashreplace")
 
 
 def _places(old: Chapter, book: list[Cell]) -> Iterator[tuple[Cell, Cell, str]]:

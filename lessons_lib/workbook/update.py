@@ -31,7 +31,6 @@ class Changes:
     removed: list[str] = field(default_factory=list)
     kept: dict[str, str] = field(default_factory=dict)  # a changed file, and where its copy is
     carried: dict[str, list[str]] = field(default_factory=dict)  # a chapter, and its answers
-    own_cells: dict[str, int] = field(default_factory=dict)  # how many added cells went into it
     not_carried: dict[str, list[str]] = field(default_factory=dict)  # by the file that had them
     unreadable: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)  # a file left as it was, and why
@@ -162,10 +161,7 @@ class _Update:
 
         links = [self.changes.kept[copy] for copy in kept]
         own += [old for old in answered_in.values() if old.name not in self.book]
-        content, added = with_own_cells(self.book[name], own, answered_in, links)
-        write_whole(self.workbook / name, content)
-        if added:
-            self.changes.own_cells[name] = added
+        write_whole(self.workbook / name, with_own_cells(self.book[name], own, answered_in, links))
         if answered_in:
             self.changes.carried[name] = sorted(answered_in)
         self.used += [(e, [c.source for c in old.answers[e]]) for e, old in answered_in.items()]

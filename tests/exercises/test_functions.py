@@ -9,6 +9,7 @@ import pytest
 
 import lessons_lib as ll
 from lessons_lib.exercises import guard
+from lessons_lib.exercises.feedback.known import made_together
 from tests.support.learners import answer_from, verdict_on
 
 IOU = ll.exercise("iou")
@@ -274,6 +275,21 @@ def test_calling_the_library_is_noticed_under_any_name(source):
     verdict = verdict_on("iou", source)
     assert not verdict.passed
     assert "library's own `box_iou`" in verdict.message
+
+
+def test_library_code_that_the_garbage_collector_runs_is_not_the_answers_call():
+    right = answer_from(IOU.code, "iou")
+    unfinished = [made_together(IOU.mistakes, 1) for _ in IOU.all_cases()]
+    assert all(next(each) for each in unfinished)
+
+    def iou(a, b):
+        garbage = [unfinished.pop()]
+        garbage.append(garbage)
+        del garbage
+        [[] for _ in range(1000)]  # enough new objects to start a collection
+        return right(a, b)
+
+    assert IOU.check(iou).passed
 
 
 def test_printing_is_shown_for_the_failing_case_only(capsys):

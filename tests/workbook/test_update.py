@@ -137,7 +137,7 @@ def test_added_cells_come_whole_and_in_order_so_an_answer_keeps_its_value(book, 
     checks = new_code_cell('ex = ll.exercise("envelope")\nex.check(lambda p: p)')
     answer(mine / SIX, "ap_by_hand", "answer = sum(hits)", map(new_code_cell, sources), [checks])
     changes = copy_book(mine, book)
-    assert (changes.carried, changes.own_cells) == ({SIX: ["ap_by_hand"]}, {SIX: 3})
+    assert changes.carried == {SIX: ["ap_by_hand"]}
     carried, names = [source for _, source in own_cells(mine / SIX)], {"ll": ll}
     exec("\n".join(carried), names)
     assert names["answer"] == 2 and carried[:2] + carried[3:] == [*sources, checks.source]

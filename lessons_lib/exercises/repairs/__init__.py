@@ -8,7 +8,7 @@ import ast
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, combinations, islice
+from itertools import chain, combinations
 from typing import Any
 
 from ..verdict import Cause
@@ -35,7 +35,6 @@ _IN_A_HELPER = (
     "The mistake is in your `{name}`, or in what you pass to it. With the book's `{name}` in its "
     "place, your answer is right."
 )
-_MOST_PAIRS = 100  # of one kind, to leave time for the other kinds
 
 
 def find_repair(
@@ -44,7 +43,7 @@ def find_repair(
     helpers: Mapping[str, Callable[[], Any]],
     deadline: float,
 ) -> tuple[list[Cause], str]:
-    """The causes that repairs prove, if any, and where to look.
+    """The cause that a repair proves, if any, and where to look.
 
     `helpers` makes the book's versions of earlier answers. The search ends at `deadline`, by
     `time.process_time`.
@@ -77,7 +76,8 @@ def find_repair(
         for where in code.definitions.values()
         for repair in containers.between_functions(where, code.definitions)
     )
-    for where, repairs in chain(handovers, _attempts(suspects)):
+    attempts = ((where, repairs) for where in suspects for repairs in _attempts(where))
+    for where, repairs in chain(handovers, attempts):
         if time.process_time() > deadline:
             break
         changes = [change for each in repairs for change in each.changes]
@@ -88,30 +88,16 @@ def find_repair(
     return fallback, ""
 
 
-def _attempts(suspects: list[Definition]) -> Iterator[tuple[Definition, Sequence[Repair]]]:
-    """One mistake; the same mistake in many places; and last, two mistakes."""
-    tried: dict[Definition, list[Repair]] = defaultdict(list)
-    for where in suspects:
-        for repair in (each for find in _REPAIRS for each in find(where)):
-            tried[where].append(repair)
-            yield where, [repair]
-        yield from ((where, group) for group in _repeated(tried[where]))
-    for where in suspects:
-        for a, b in combinations(tried[where], 2):
-            if a.cause != b.cause and _apart(a.at, b.at):
-                yield where, [a, b]
-
-
-def _repeated(repairs: list[Repair]) -> Iterator[Sequence[Repair]]:
-    """Repairs of one kind, in all their places at once and in any two."""
+def _attempts(where: Definition) -> Iterator[Sequence[Repair]]:
+    """One repair; then repairs of one kind, in all their places at once and in any two."""
     groups = defaultdict(list)
-    for repair in repairs:
+    for repair in (each for find in _REPAIRS for each in find(where)):
         groups[repair.cause].append(repair)
+        yield [repair]
     for group in sorted(groups.values(), key=len):
         if len(group) > 2 and len({each.at for each in group}) == len(group):
             yield group
-        pairs = (pair for pair in combinations(group, 2) if _apart(pair[0].at, pair[1].at))
-        yield from islice(pairs, _MOST_PAIRS)
+        yield from (pair for pair in combinations(group, 2) if _apart(pair[0].at, pair[1].at))
 
 
 def _apart(a: ast.AST, b: ast.AST) -> bool:

@@ -14,7 +14,6 @@ _ZERO_IS_FALSE = (
     "taken for 'nothing'."
 )
 _BRACKETS = "Python does not group this formula as you mean it. Where do the brackets belong?"
-_NEGATIVE = "A difference comes out negative here, and must then count as 0."
 _STRICTNESS = {ast.Gt: ast.GtE, ast.GtE: ast.Gt, ast.Lt: ast.LtE, ast.LtE: ast.Lt}
 _PAIRS = [("max", "min"), ("maximum", "minimum"), ("argmax", "argmin"), ("all", "any")]
 _OPPOSITES = dict(_PAIRS) | {b: a for a, b in _PAIRS}
@@ -101,7 +100,7 @@ def truth_tests(code: Definition) -> Iterator[Repair]:
 
 
 def formulas(code: Definition) -> Iterator[Repair]:
-    """Brackets, squares, and lengths that may not be negative."""
+    """Brackets and squares."""
     for node in code.nodes:
         for cause, source in _formulas(node, code):
             yield code.replace(node, source, cause)
@@ -109,17 +108,12 @@ def formulas(code: Definition) -> Iterator[Repair]:
 
 def _formulas(node: Any, code: Definition) -> Iterator[tuple[str, str]]:
     match node:
-        case ast.Call(func=ast.Name(id="abs") | ast.Attribute(attr="abs"), args=[value]):
-            cause = "`abs` turns a negative difference into a positive one. It must count as 0."
-            yield cause, f"_np.maximum(0, {unparse(value)})"
         case ast.BinOp(left=ast.Name(id=name), op=ast.Mult(), right=ast.Constant(value=2)):
             if name in code.parameters:
                 yield "`* 2` doubles a number. It does not square it.", f"{name} ** 2"
     if not isinstance(node, ast.BinOp):
         return
     left, op, right = node.left, node.op, node.right
-    if isinstance(op, ast.Sub) and type(left) is type(right) and type(left) in (ast.Call, ast.Name):
-        yield _NEGATIVE, f"_np.maximum(0, {unparse(node)})"
     if isinstance(left, ast.BinOp):
         yield _BRACKETS, unparse(ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right)))
         if isinstance(first := left.left, ast.BinOp):  # a / b + c - d is a / (b + c - d)

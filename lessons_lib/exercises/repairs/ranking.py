@@ -75,9 +75,6 @@ def positions(code: Definition) -> Iterator[Repair]:
             case ast.Return(value=ast.expr() as value):
                 change = code.put(value, f"_order[_np.array(({unparse(value)}), dtype=int)]")
                 yield Repair(_MIXED_UP, node, [change, _first(code)])
-                cause = "Your results are in order of score. The caller needs the order given."
-                change = code.put(value, f"_np.array(({unparse(value)}))[_np.argsort(_order)]")
-                yield Repair(cause, node, [change, _first(code)])
 
 
 def _first(code: Definition, *lines: str) -> Change:

@@ -28,8 +28,6 @@ def returns(code: Definition) -> Iterator[Repair]:
                     "You print the result. `print` shows a value, but only `return` hands it on."
                 )
                 values = [each for each in printed if not _is_text(each)] or printed
-                if isinstance(text := values[0], ast.JoinedStr):
-                    values = [x.value for x in text.values if isinstance(x, ast.FormattedValue)]
                 source = f"return {', '.join(map(unparse, values))}"
                 yield code.replace(node, source, cause)
     last, cause = code.tree.body[-1], "You work out the right result, but never `return` it."

@@ -1,4 +1,4 @@
-"""A small detector of pedestrians that learns from pixels: `train` it, then `detect`."""
+"""A small detector of one class that learns from pixels: `train` it, then `detect`."""
 
 from dataclasses import dataclass
 
@@ -16,12 +16,12 @@ from lessons_lib.metrics.data import Detections, Truth
 
 MOST_ANCHORS = 40_000  # in one image
 CANDIDATES = 100  # the best-scored anchors of an image, which go on to NMS
-BACKGROUND_IOU = 0.3  # an anchor that overlaps a pedestrian more is never taught as background
+BACKGROUND_IOU = 0.3  # an anchor that overlaps an object more is never taught as background
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Detector:
-    """What `train` gives: the settings, and the weights that it learned.
+    """What `train` gives: the settings, the weights that it learned, and the class's name.
 
     >>> import lessons_lib as ll
     >>> seen = ll.project.streets("training", n_images=6)
@@ -32,9 +32,10 @@ class Detector:
     settings: Settings
     score_weights: Floats
     box_weights: Floats
+    label: str
 
     def detect(self, images: np.ndarray) -> Detections:
-        """The pedestrians in grey images of shape (N, height, width). Image ids count from 0."""
+        """The objects in grey images of shape (N, height, width). Image ids count from 0."""
         settings, anchors = self.settings, anchors_for(images, self.settings)
         windows = Windows(anchors, images.shape[1:])
         found = []
@@ -50,11 +51,11 @@ class Detector:
             kept = kept[scores[kept] >= settings.min_score]
             found.append((boxes[kept], scores[kept], np.full(len(kept), image_id)))
         boxes, scores, image_ids = map(np.concatenate, zip(*found))
-        return Detections(boxes, scores, "pedestrian", image_ids)
+        return Detections(boxes, scores, self.label, image_ids)
 
 
 def train(images: np.ndarray, truth: Truth, settings: Settings) -> Detector:
-    """Learn from grey images, and the boxes of their pedestrians. Image ids count from 0.
+    """Learn from grey images, and the boxes of one class in them. Image ids count from 0.
 
     >>> import lessons_lib as ll
     >>> seen = ll.project.streets("training", n_images=6)
@@ -64,19 +65,23 @@ def train(images: np.ndarray, truth: Truth, settings: Settings) -> Detector:
     """
     anchors = anchors_for(images, settings)
     windows, rng = Windows(anchors, images.shape[1:]), np.random.default_rng(0)
-    if not len(truth) or list(truth.images) != list(range(len(images))):
-        raise InputError(f"Training needs pedestrians, in images numbered 0 to {len(images) - 1}.")
+    if len(set(truth.names)) != 1 or list(truth.images) != list(range(len(images))):
+        raise InputError(
+            f"Training needs objects of one class, in images numbered 0 to {len(images) - 1}."
+        )
     positives, offsets, negatives, unused = [], [], [], []
 
     # First, the examples: every positive anchor, and some background chosen at random.
     for image_id, image in enumerate(images):
         features = windows.features(image, settings.blur, settings.normalise)
-        people = truth.boxes[truth.image_ids == image_id]
-        assigned = assign_anchors(anchors, people, settings.assignment_iou)
+        objects = truth.boxes[truth.image_ids == image_id]
+        assigned = assign_anchors(anchors, objects, settings.assignment_iou)
         positive = assigned >= 0
         positives.append(features[positive])
-        offsets.append((people[assigned[positive]] - anchors[positive]) / _sides(anchors[positive]))
-        background = ~positive & (box_iou(people, anchors) < BACKGROUND_IOU).all(axis=0)
+        offsets.append(
+            (objects[assigned[positive]] - anchors[positive]) / _sides(anchors[positive])
+        )
+        background = ~positive & (box_iou(objects, anchors) < BACKGROUND_IOU).all(axis=0)
         chosen = rng.permutation(np.flatnonzero(background))[: settings.negatives]
         negatives.append(features[chosen])
         background[chosen] = False
@@ -94,7 +99,7 @@ def train(images: np.ndarray, truth: Truth, settings: Settings) -> Detector:
         weights = _fit(positives, negatives, settings)
 
     box_weights = fit_offsets(np.vstack(positives), np.vstack(offsets), settings.weight_decay)
-    return Detector(settings, weights, box_weights)
+    return Detector(settings, weights, box_weights, truth.labels[0])
 
 
 def anchors_for(images: np.ndarray, settings: Settings) -> Floats:

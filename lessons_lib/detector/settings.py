@@ -38,13 +38,13 @@ class Settings:
     stride: int = 6  # pixels between anchors
     scales: tuple[float, ...] = (16, 24, 36)  # the square root of an anchor's area
     aspect_ratios: tuple[float, ...] = (0.4,)  # an anchor's width over its height
-    assignment_iou: float = 0.5  # an anchor above this IoU with a pedestrian is positive
+    assignment_iou: float = 0.5  # an anchor above this IoU with an object is positive
     blur: int = 0  # how many times the image is smoothed first
     normalise: bool = False  # divide each anchor's features by their mean, to undo darkness
     negatives: int = 40  # background anchors taken from each training image, in each round
     mining_rounds: int = 0  # how often to train again, with the worst false alarms added
     weight_decay: float = 10.0  # how strongly training holds the weights near 0
-    refine_boxes: bool = False  # learn to move each anchor onto its pedestrian
+    refine_boxes: bool = False  # learn to move each anchor onto its object
     nms_iou: float = 0.5  # the NMS threshold
     min_score: float = 0.01  # the score threshold
 

@@ -26,7 +26,7 @@ def show(
     min_score: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """One street with its pedestrians outlined or, given detections, with its TP, FP and FN.
+    """One street with its truth outlined or, given detections, with its TP, FP and FN.
 
     >>> import lessons_lib as ll
     >>> ax = ll.project.show(ll.project.streets("training", n_images=3), 2)

@@ -98,6 +98,11 @@ def test_what_is_not_a_stack_of_images_is_refused(images):
         train(images, TRAINING.truth, Settings())
 
 
+def test_truth_of_several_classes_is_refused():
+    with pytest.raises(ll.InputError, match="one class"):
+        train(TRAINING.images, ll.scenes.streets(30), Settings())
+
+
 def test_truth_of_other_images_is_refused():
     with pytest.raises(ll.InputError, match="numbered 0 to 4"):
         train(TRAINING.images[:5], TRAINING.truth, Settings())

@@ -1,6 +1,7 @@
 """The brief is judged part by part, and the check is fresh but can be repeated."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 import lessons_lib as ll
 from lessons_lib import project
 from lessons_lib.project import camera
+from tests.support.customers import CURES, Student
 
 SEEN = project.streets("validation", n_images=30)
 TRUTH = SEEN.truth
@@ -60,9 +62,33 @@ def test_a_check_repeats_and_any_change_brings_fresh_streets(monkeypatch):
     assert first == project.check(settings) and first.parts != nudged.parts
     assert first == project.check(settings, test_seed=int(first.title.split()[-1]))
 
-    training, test = project.streets("training", 4), project.streets("test", 9)
+    training = project.streets("training", 4, customer="pairs")
+    test = project.streets("test", 9, customer="pairs")
     detections = project.train(training.images, training.truth, settings).detect(test.images)
-    assert project.check(settings, 4, test_seed=9).parts == project.measure(test, detections).parts
+    result = project.check(settings, 4, customer="pairs", test_seed=9)
+    assert result.parts == project.measure(test, detections).parts and "pairs" in result.title
+
+
+@pytest.mark.parametrize("min_score", [0.7, None])
+def test_test_streets_give_no_advice_to_tune_by(min_score):
+    """On the validation streets, one of these is told "lower" and the other "higher"."""
+    result = project.measure(replace(SEEN, purpose="test"), boxes(alarms=16), min_score)
+    [advice] = result.advice
+    assert "back to the validation streets" in advice and "min_score" not in advice
+
+
+def test_a_customer_without_nights_has_two_parts_and_no_advice_on_the_night():
+    seen = project.streets("validation", n_images=12, customer="cyclists")
+    result = project.measure(seen, ll.Detections([[0, 0, 8, 8]] * 4, [0.9] * 4, "cyclist", 0))
+    assert list(result.parts) == ["recall", "false alarms a street"]
+    assert "recall reaches 0.000." in repr(result) and "night" not in repr(result)
+
+
+@pytest.mark.parametrize("customer", list(project.CUSTOMERS)[1:])
+def test_a_new_brief_is_met_by_its_own_settings_and_not_by_the_worked_example(customer):
+    student = Student(customer, seed=1)
+    assert student.passes_fairly(CURES[customer])
+    assert not student.could_pass(CURES["pedestrians"])
 
 
 def test_the_check_takes_settings_and_not_boxes():

@@ -7,7 +7,7 @@ from matplotlib.path import Path
 import lessons_lib as ll
 from lessons_lib.drawing.shapes import ellipse, line
 from lessons_lib.drawing.sprites import pedestrian
-from lessons_lib.project import streets
+from lessons_lib.project import CUSTOMERS, streets
 from lessons_lib.project.painting import paint
 
 
@@ -50,6 +50,24 @@ def test_the_night_is_dark_and_the_truth_is_on_the_people():
     for (left, top, right, bottom), i in zip(seen.truth.boxes, seen.truth.image_ids):
         patch = seen.images[i, int(top) : int(bottom), int(left) : int(right)]
         assert patch.min() < 0.6 * np.median(seen.images[i])  # dark trousers
+
+
+def test_each_customer_has_its_own_class_and_the_first_is_the_default():
+    seen = {name: streets("training", 0, 12, customer=name) for name in CUSTOMERS}
+    assert [each.truth.class_names[0] for each in seen.values()] == [
+        "pedestrian", "car", "cyclist", "pedestrian",
+    ]  # fmt: skip
+    assert np.array_equal(seen["pedestrians"].images, streets("training", 0, 12).images)
+    assert seen["cyclists"].images.mean(axis=(1, 2)).min() > 128 and not seen["cyclists"].night
+    with pytest.raises(ll.InputError, match="Choose from pedestrians, cars, cyclists, pairs"):
+        streets("training", customer="car")
+
+
+def test_each_of_a_pair_has_a_companion_at_an_iou_of_a_third_within_the_image():
+    truth = streets("training", customer="pairs").truth
+    together = truth.image_ids[:, None] == truth.image_ids
+    assert (np.isclose(ll.box_iou(truth.boxes, truth.boxes), 1 / 3) & together).any(axis=1).all()
+    assert len(truth) > 40 and truth.boxes.min() >= 0 and truth.boxes.max() <= 320
 
 
 @pytest.mark.parametrize(

@@ -64,3 +64,18 @@ def test_a_full_width_character_is_named(notebook, code, advice):
     with pytest.raises(RuntimeError, match="SyntaxError"):
         notebook.run(code)
     expect(notebook.page.locator(".jp-OutputArea .jp-RenderedMarkdown")).to_contain_text(advice)
+
+
+def test_an_answer_in_numpys_style_follows_a_widgets_boxes(notebook, show):
+    code = ll.exercise("iou").code.replace("\n", "\n    a, b = a / 2, b / 2\n", 1)
+    widget = show(
+        f"{code}\nfrom ipywidgets import Label, VBox\n"
+        "pair, label = ll.widgets.two_boxes(), Label()\n"
+        "def compare(change):\n"
+        "    yours = ll.exercise('iou').call(iou, pair.a, pair.b)\n"
+        "    label.value = f'off by {abs(yours - ll.box_iou([pair.a], [pair.b])[0, 0]):.6f}'\n"
+        "pair.observe(compare, 'state')\nVBox([label, pair])"
+    )
+    widget.handle("b").press("ArrowLeft")
+    widget.settle()
+    expect(notebook.page.locator(".widget-label")).to_have_text("off by 0.000000")

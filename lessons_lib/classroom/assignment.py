@@ -10,9 +10,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..exercises.base import Exercise
 from ..exercises.cells import exercise_cells
+from ..exercises.functions import Function
+from ..exercises.questions import Calculation, Prediction
 
 POINTS = {"warm-up": 1, "medium": 2, "hard": 3}
-CHECK_CALL = re.compile(r'^(check|submit)_answer\("(?P<name>\w+)", (?P<variable>\w+)\)$', re.M)
+CHECK_CALL = re.compile(
+    r'^(check|submit)_answer\("(?P<name>\w+)", (?P<variable>\w+)(, kind=.*)?\)$', re.M
+)
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 _INSTRUCTIONS = """\
 # From Jaccard to mAP: {title}
@@ -36,21 +40,35 @@ def assignment_notebook(title: str, book: list[Exercise], own: list[Exercise]) -
     for number, each in enumerate(map(copy, own), 1):
         each.number = f"X.{number}"
         each.prompt += "\n\nThis question is checked only when your notebook is graded."
-        cells += _question(each, "# The solution is in exercises.py.", "submit_answer")
+        cells += _question(
+            each, "# The solution is in exercises.py.", "submit_answer", _shape(each)
+        )
     return new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
 
 
-def _question(each: Exercise, solution: str, function: str) -> list[NotebookNode]:
+def _question(each: Exercise, solution: str, function: str, shape: str = "") -> list[NotebookNode]:
     points = POINTS[each.difficulty]
     prompt = f"{exercise_cells(each)[0]}\n\n*{points} point{'s' * (points > 1)}*"
     answer = f"{each.stub}\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
-    call = f'{function}("{each.name}", {each.variable})'
+    call = f'{function}("{each.name}", {each.variable}{shape})'
     check = f"from {__package__}.marking import {function}\n\n{call}"
     return [
         _tagged(new_markdown_cell(prompt), f"prompt-{each.name}", locked=True),
         _tagged(new_code_cell(answer), f"answer-{each.name}", solution=True),
         _tagged(new_code_cell(check), each.name, grade=True, locked=True, points=points),
     ]
+
+
+def _shape(each: Exercise) -> str:
+    """The arguments by which a student's kernel can tell an answer of the wrong shape."""
+    if isinstance(each, Prediction):
+        return f', kind="letter", parts={[*"abcdefgh"[: len(each.options)]]}'
+    kinds = {Function: "function", Calculation: "numbers", Exercise: "example"}
+    kind, parts = (
+        next(kinds[k] for k in kinds if isinstance(each, k)),
+        [*getattr(each, "parts", ())],
+    )
+    return f', kind="{kind}"' + f", parts={parts}" * bool(parts)
 
 
 def _tagged(cell: NotebookNode, name: str, **role: Any) -> NotebookNode:

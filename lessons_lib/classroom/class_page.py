@@ -37,12 +37,13 @@ class Question:
     right: int = 0
     wrong: int = 0
     blank: int = 0
+    not_run: int = 0  # code with a SyntaxError or NameError, which shows no misconception
     unexplained: int = 0  # wrong answers that fit no known mistake
     causes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def graded(self) -> int:
-        return self.right + self.wrong + self.blank
+        return self.right + self.wrong + self.blank + self.not_run
 
     @property
     def commonest(self) -> list[tuple[str, list[str]]]:
@@ -55,6 +56,8 @@ class Question:
         verdicts = [each.metadata.lessons for cell in cells for each in verdicts_of(cell)]
         if result.scores[self.name] >= points:
             self.right += 1
+        elif any(cell.metadata.get("not_run") for cell in cells):
+            self.not_run += 1
         elif verdicts and verdicts[-1].status == "not attempted":
             self.blank += 1
         else:
@@ -80,7 +83,7 @@ def class_page(
                 question.count(result, points[name])
         questions += [question] if question.graded else []
     questions.sort(key=lambda each: each.right / each.graded)
-    hard = [each for each in questions if each.right < ENOUGH * each.graded]
+    hard = [each for each in questions if each.right < ENOUGH * (each.graded - each.not_run)]
     hard.sort(key=lambda each: -each.wrong)  # a question that nobody tried may only have come last
     totals = [result.total for result in results]
     return render(

@@ -25,6 +25,7 @@ from ..workbook import own_kernel_first
 from .assignment import CHECK_CALL, assignment_notebook, chapters_title
 from .own_exercises import read_own_exercises
 
+RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 _CONFIG = '''\
 """nbgrader reads this file, and so do `lessons assign` and `lessons grade`."""
 
@@ -179,7 +180,8 @@ class Course:
         book = [each for each in all_exercises() if each.chapter in chapters or each.name in names]
         title = name or ", ".join([chapters_title(chapters)] * bool(chapters) + [*names[:1]])
         name = name or title.replace(", ", "_").replace(" ", "-")
-        if not re.fullmatch(r"\w[\w-]{0,79}", name) or name == "written":
+        is_taken = name == "written" or RESERVED_ON_WINDOWS.fullmatch(name)
+        if is_taken or not re.fullmatch(r"\w[\w-]{0,79}", name):
             raise InputError(f"{name!r} cannot name an assignment. Try one like week-1.")
 
         if self.source(name).exists():

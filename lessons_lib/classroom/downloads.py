@@ -7,6 +7,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..workbook.folder import book_folder
+
+PARTICIPANT = "Participant "  # Moodle's word for its number, which is new for each assignment
 # NAME_PARTICIPANT_assignsubmission_file_, as a folder or in front of the file's name.
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
 # ASSIGNMENT_USER_attempt_TIME_FILE, with a receipt that ends in TIME.txt.
@@ -14,7 +17,10 @@ _BLACKBOARD = re.compile(r"(?P<who>.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(?P<res
 # NAME[_LATE]_USER_UPLOAD_FILE, or [LATE_]anon_CODE_UPLOAD_FILE when grading is anonymous.
 _UPLOAD = r"_(?:(?P<upload>\d+)_.|(?:text|link)\.html$)"
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[a-zA-Z0-9]+)" + _UPLOAD)
-_CANVAS = re.compile(r"(?P<name>\w*?)(?P<late>_LATE)?_(?P<id>\d+)" + _UPLOAD)
+# Of three numbers in a row, a first of up to two digits before two longer ones ends a group's name.
+_GROUP = r"(?:_\d\d?(?=_\d{3,}_(?:\d{3,}_|text\.|link\.)))?"
+_LETTER = r"[\w\u0300-\U0001ffff]"  # \w alone lacks the vowel signs of Hindi or Thai.
+_CANVAS = re.compile(rf"(?P<name>{_LETTER}*?{_GROUP})(?P<late>_LATE)?_(?P<id>\d+){_UPLOAD}")
 # What browsers, file managers and Jupyter add to the name of a second copy.
 _COPY = re.compile(r"(\s*[(（]\d{1,2}[)）]|( - | |-)(copy ?\d*|副本|的副本))+$", re.IGNORECASE)
 _STUDENT_ID = re.compile(r"\d{3}|^[a-zA-Z]?\d+[-_ ]\D")
@@ -82,13 +88,21 @@ def _is_wrapped(paths: list[Path], assignment: str) -> bool:
     """Whether unzipping put the whole class into one more folder."""
     tops = {path.parts[0] for path in paths}
     several = sum(path.suffix.lower() == ".ipynb" for path in paths) > 1
-    is_a_students = any(path.parts[1:] == (f"{assignment}.ipynb",) for path in paths)
+    given = {(f"{title}.ipynb",) for title in _titles(assignment)}
+    is_a_students = any(path.parts[1:] in given for path in paths)
     return len(tops) == 1 and several and not is_a_students and not _MOODLE.match(tops.pop())
+
+
+def _titles(assignment: str) -> list[str]:
+    """The names under which students were given their notebooks."""
+    return [assignment, *(path.stem for path in book_folder().glob("chapters/*.ipynb"))]
 
 
 def _moodle(path: Path, parts: list[str]) -> HandIn | None:
     match = next(filter(None, map(_MOODLE.match, parts)), None)
-    return HandIn(path, f"Moodle {match['id']}", match["name"], match["id"]) if match else None
+    if not match:
+        return None
+    return HandIn(path, f"Moodle {match['id']}", match["name"], PARTICIPANT + match["id"])
 
 
 def _blackboard(path: Path, name: str, title_length: int) -> HandIn | None:
@@ -117,9 +131,9 @@ def _canvas(path: Path, name: str) -> HandIn | None:
 
 def _plain(path: Path, parts: list[str], assignment: str) -> HandIn:
     name = parts[0] if len(parts) > 1 else Path(parts[0]).stem
-    title = re.escape(assignment)
+    title = "|".join(map(re.escape, _titles(assignment)))
     as_named, original = (
-        re.sub(rf"[-_ ]{title}$|^{title}[-_ ]", "", each)
+        re.sub(rf"[-_ ]({title})$|^({title})[-_ ]", "", each)
         for each in [name, without_copy_suffix(name)]
     )
     # Only an id shows that NAME(1) is the same student as NAME, and not another of that name.

@@ -12,7 +12,9 @@ def feedback_page(cells: list[NotebookNode], entry: Any, **values: Any) -> bytes
     """The page for a notebook as it ran, and for its `entry` in the gradebook."""
     grades = {grade.name: grade for grade in entry.grades}
     comments = {comment.name: comment.manual_comment for comment in entry.comments}
-    shown = [_shown(cell, grades, comments) for cell in cells]
+    shown = [
+        _shown(cell, grades, comments) for cell in cells if not cell.metadata.get("background")
+    ]
     page = render("feedback.html", cells=shown, out_of=entry.max_score, **values)
     return page.encode(errors="replace")
 

@@ -135,7 +135,7 @@ def _choose_assignment(course: Course, download: Path, wanted: str | None) -> st
         likeness = {}
         for name in filter(lambda name: course.release(name).exists(), names):
             released = nbformat.read(course.release(name), as_version=4)
-            shared = sum(count_shared_cells(released, content) for content in contents)
+            shared = sum(sum(count_shared_cells(released, content)) for content in contents)
             likeness[name] = shared, -len(released.cells)  # Of two that fit, the shorter.
         if likeness and max(likeness.values())[0]:
             return max(likeness, key=likeness.__getitem__)

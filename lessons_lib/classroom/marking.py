@@ -3,14 +3,19 @@
 import json
 import os
 import pickle
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from IPython import get_ipython
 from IPython.display import display
 
+from ..errors import InputError
 from ..exercises import exercise
+from ..exercises.base import Exercise
+from ..exercises.catalogue import by_name
 from ..exercises.guard import guarded_call, is_empty
+from ..exercises.questions import Prediction, _number, _parts
 from ..exercises.values import leaves, plain
 from ..exercises.verdict import Verdict
 from .packing import pack, pack_outcome
@@ -43,7 +48,7 @@ def check_answer(name: str, answer: Any) -> Verdict:
     return verdict
 
 
-def submit_answer(name: str, answer: Any) -> None:
+def submit_answer(name: str, answer: Any, **shape: Any) -> None:
     """Give an answer to one of the instructor's exercises, whose solution is not here."""
     if _GRADING.seed is not None:
         _GRADING.submitted[name] = answer
@@ -51,7 +56,26 @@ def submit_answer(name: str, answer: Any) -> None:
     elif _is_blank(answer):
         print("Not attempted, or not finished.")
     else:
-        print("This answer will be checked when your notebook is graded.")
+        print(
+            _misfit(answer, **shape) or "This answer will be checked when your notebook is graded."
+        )
+
+
+def _misfit(answer: Any, kind: str = "", parts: Sequence[str] = ()) -> str:
+    """Why an answer is not of the kind that was asked for, whatever the right one is."""
+    if kind == "function" and not callable(answer):
+        return "This exercise asks for a function. Hand it over without calling it."
+    if kind == "letter":  # With no wrong option, only what is not an option fails.
+        blank: Any = dict.fromkeys(["name", "title", "difficulty", "prompt", "code"], "")
+        verdict = Prediction(**blank, options=dict.fromkeys(parts))._judge(answer, 0)
+        return "" if verdict.passed else verdict.summary
+    try:
+        given = _parts(answer, parts) if parts else {"answer": answer}
+        for name in given if kind == "numbers" else []:
+            _number(name, given[name])
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def begin(seed: int) -> None:
@@ -59,12 +83,27 @@ def begin(seed: int) -> None:
     _GRADING.seed = seed
     shell: Any = get_ipython()
     shell.ask_exit = lambda: None  # exit() would stop the kernel a few cells later.
+    practise = Exercise.check
+
+    def check(each: Exercise, answer: Any, *, seed: int | None = None) -> Verdict:
+        """A check as the chapters write it counts too. One of a variant does not."""
+        if seed is None and each is by_name().get(each.name):
+            return check_answer(each.name, answer)
+        return practise(each, answer, seed=seed)
+
+    Exercise.check = check  # type: ignore[method-assign, assignment]
 
 
 def forget(variable: str) -> None:
     """Most questions call their answer `answer`. One with none must not inherit another's."""
     shell: Any = get_ipython()
     shell.user_ns.pop(variable, None)
+
+
+def _before_cell(cell: Any) -> None:
+    """In the student's own kernel too, an answer's cell starts with no `answer`."""
+    if _GRADING.seed is None and (cell.cell_id or "").startswith("answer-"):
+        forget("answer")
 
 
 def send_answer(name: str) -> None:
@@ -89,3 +128,7 @@ def _send(reply: dict[str, Any]) -> None:
 def _is_blank(answer: Any) -> bool:
     code = getattr(answer, "__code__", None)
     return is_empty(code) if code else any(leaf is ... for leaf in leaves(plain(answer)))
+
+
+if _shell := get_ipython():
+    _shell.events.register("pre_run_cell", _before_cell)

@@ -10,6 +10,8 @@ from nbgrader.utils import is_grade, is_locked, is_solution
 
 from .assignment import CHECK_CALL
 
+BACKGROUND = "from a chapter"  # the name of a cell that runs, but is left out of the feedback
+
 
 class Cell(NamedTuple):
     """All that is taken from a handed-in cell. Its outputs, tags and points are not trusted."""
@@ -94,6 +96,8 @@ def merge_answers(released: NotebookNode, cells: list[Cell]) -> NotebookNode:
     for index, (cell, place) in enumerate(zip(cells, places)):
         own = (new_code_cell if cell.is_code else new_markdown_cell)(cell.source)
         own.metadata["question"] = "" if place is None else fixed[place].metadata["question"]
+        is_given = place is not None and cell.source == fixed[place].source
+        own.metadata["background"] = is_given or cell.name == BACKGROUND
         if place is None or stands_at.get(place) != index:
             blocks[order[-1]].append(own)
             continue

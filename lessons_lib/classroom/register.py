@@ -1,8 +1,9 @@
 """Every student who has handed anything in, a copy of each file, and which one counts."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
 from ..files import write_whole
-from .course import Course, digest
-from .downloads import HandIn
+from .chapters import checked_in, join_chapters
+from .course import RESERVED_ON_WINDOWS, Course, digest
+from .downloads import PARTICIPANT, HandIn
 from .notebooks import Cell, places_in, read_cells, work_in
 
 
@@ -29,6 +31,8 @@ class File:
     may_be_back: bool = False  # seen after a later file, and nothing shows whether it was resent
     scores: dict[str, float] = field(default_factory=dict)  # its automatic points, if it was run
     scored: str = ""  # the digest of the settings under which it was run
+    is_chapter: bool = False  # a chapter of the book, with some of the questions in it
+    parts: list[str] = field(default_factory=list)  # the copies that were joined to make this one
 
 
 @dataclass
@@ -50,10 +54,12 @@ class Student:
         return max(self.files, key=lambda f: (f.copy == self.submitted, f.when), default=None)
 
 
-def count_shared_cells(released: NotebookNode, content: bytes) -> int:
-    """How many of an assignment's graded cells a file holds."""
-    places = set(places_in(released, read_cells(content) or [])) - {None}
-    return sum(is_grade(released.cells[i]) or is_solution(released.cells[i]) for i in places)
+def count_shared_cells(released: NotebookNode, content: bytes) -> tuple[int, int]:
+    """How many of an assignment's graded cells a file holds: as given, and as in a chapter."""
+    cells = read_cells(content) or []
+    named = [Cell(name, True, "") for cell in cells for name in checked_in(cell)]
+    graded = {i for i, cell in enumerate(released.cells) if is_grade(cell) or is_solution(cell)}
+    return len(graded & {*places_in(released, cells)}), len(graded & {*places_in(released, named)})
 
 
 class Register:
@@ -66,6 +72,9 @@ class Register:
             key: Student(**entry | {"files": [File(**file) for file in entry["files"]]})
             for key, entry in course.read_record(assignment).items()
         }
+        for key, student in self.students.items():  # Editions 0.1 and 0.2 kept the bare number.
+            if student.lms_id and key == f"Moodle {student.lms_id}":
+                student.lms_id = PARTICIPANT + student.lms_id
 
     def save(self) -> None:
         """Write the register to the course."""
@@ -83,7 +92,12 @@ class Register:
                 key = self._enrol(one)
                 arrived[key].append(self._keep_copy(self.students[key], one, download))
         for key, files in arrived.items():
-            _add_files(self.students[key], files)
+            student = self.students[key]
+            joined = {file.copy: file for file in student.files if file.parts}
+            student.files = [file for file in student.files if not file.parts]
+            _add_files(student, files)
+            made = {file.copy: file for file in self._join(student)}
+            student.files += [joined.get(copy, file) for copy, file in made.items()]
 
         for student in self.students.values():
             if len(files := self.candidates(student)) == 1:
@@ -99,6 +113,9 @@ class Register:
     def candidates(self, student: Student, on_time: bool = False) -> list[File]:
         """The file that counts, or several if the evidence leaves it open which was meant."""
         files = [file for file in student.files if not file.fault and not (on_time and file.late)]
+        if joined := [file for file in files if file.parts]:
+            return joined[-1:]
+        files = [file for file in files if not file.is_chapter]
         if len(files) < 2:
             return files
         work = {file.copy: self.work_in(student, file) for file in files}
@@ -125,7 +142,7 @@ class Register:
         """Put the file that counts where nbgrader looks for it."""
         path = self.course.of_student("submitted", student.folder, self.assignment)
         if file.copy != student.submitted or not path.exists():
-            self.course.write(path, _cells_only(self.copy_of(student, file).read_bytes()))
+            self.course.write(path, _notebook_of(self._cells(student, file)))
         student.submitted = file.copy
 
     def copy_of(self, student: Student, file: File) -> Path:
@@ -136,31 +153,60 @@ class Register:
         path = self.copy_of(student, file)
         return read_cells(path.read_bytes() if path.exists() else b"") or []
 
+    def _join(self, student: Student) -> list[File]:
+        """One notebook of the chapters and the assignment that came on time, and one of all."""
+        joined = []
+        for on_time in [True, False]:
+            files = [f for f in student.files if f.is_chapter and not (on_time and f.late)]
+            files.sort(key=lambda file: (file.when[:2], file.name))
+            if not files:
+                continue
+            filled_in = self.candidates(student, on_time)[::-1]
+            chapters = [self._cells(student, file) for file in files]
+            cells = [cell for file in filled_in for cell in self._cells(student, file)]
+            content = _notebook_of(join_chapters(self.released, chapters, cells))
+            files += filled_in
+            name, parts = " + ".join(file.name for file in files), [file.copy for file in files]
+            when, late = max(file.when for file in files), any(file.late for file in files)
+            copy = f"{digest(content, name.encode())[:12]}-joined.ipynb"
+            joined.append(File(name, copy, when, late, fault="", parts=parts))
+            write_whole(self.copy_of(student, joined[-1]), content)
+        return joined
+
     def _enrol(self, one: HandIn) -> str:
         key = one.as_named if one.as_named in self.students else one.key  # A row keeps its grades.
         if key not in self.students:
             name = _valid_unicode(one.name)
             self.students[key] = Student(self._new_folder(one), name, one.lms_id)
+            for old, student in list(self.students.items()):  # An earlier edition misread the name.
+                if one.order and [one.path.name] == [*{file.name for file in student.files}]:
+                    self.students[key] = replace(
+                        self.students.pop(old), name=name, lms_id=one.lms_id
+                    )
         return key
 
     def _keep_copy(self, student: Student, one: HandIn, download: float) -> File:
+        in_assignment = in_chapter = 0
         try:
             content, time = one.path.read_bytes(), one.path.stat().st_mtime
         except OSError as error:
             content, time, fault = b"", 0, f"cannot be read: {error.strerror}"
         else:
-            fault = "" if count_shared_cells(self.released, content) else "is not this assignment"
+            in_assignment, in_chapter = count_shared_cells(self.released, content)
+            fault = "" if in_assignment or in_chapter else "is not this assignment"
             fault = "is not a notebook" if read_cells(content) is None else fault
-        copy = f"{digest(content)[:12]}-{_safe_name(one.path.stem)}{one.path.suffix[:10]}"
+        stem = re.sub(r"\W+", "-", one.path.stem).strip("-")[:50] or "unnamed"
+        copy = f"{digest(content)[:12]}-{stem}{one.path.suffix[:10]}"
         when, path = [one.order, download, time], _valid_unicode(str(one.path.resolve()))
         file = File(_valid_unicode(one.path.name), copy, when, one.late, fault, path)
+        file.is_chapter = bool(in_chapter and not in_assignment)
         write_whole(self.copy_of(student, file), content)
         return file
 
     def _new_folder(self, one: HandIn) -> str:
-        name = _safe_name(one.name) + (
-            f"_{_safe_name(one.lms_id)}" * (one.lms_id not in ("", one.name))
-        )
+        name, number = _safe_name(one.name), one.lms_id.removeprefix(PARTICIPANT)
+        name += f"_{_safe_name(number)}" * (number not in ("", one.name))
+        name += "_" * bool(RESERVED_ON_WINDOWS.fullmatch(name))
         taken = {student.folder.casefold() for student in self.students.values()}
         names = (f"{name}-{number}" if number > 1 else name for number in count(1))
         return next(name for name in names if name.casefold() not in taken)
@@ -173,7 +219,7 @@ def _add_files(student: Student, arrived: list[File]) -> None:
     for file in arrived:
         known = files.setdefault(file.copy, file)
         later = [other for other in absent if other.when[1] > known.when[1] and not other.fault]
-        known.fault = file.fault
+        known.fault, known.is_chapter = file.fault, file.is_chapter
         if file.when[0]:  # The LMS gives the order.
             is_again = file.when[0] > known.when[0]
         else:
@@ -192,17 +238,18 @@ def _add_files(student: Student, arrived: list[File]) -> None:
 
 def _safe_name(name: str) -> str:
     """A name that any file system takes, and that means nothing to nbgrader's patterns."""
-    return re.sub(r"\W+", "-", name).strip("-")[:50] or "unnamed"
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c == "_" else " " for c in name)
+    return "-".join(kept.split())[:50] or "unnamed"
 
 
 def _valid_unicode(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
-def _cells_only(content: bytes) -> bytes:
+def _notebook_of(cells: list[Cell]) -> bytes:
     """The cells alone, as a notebook that nbgrader can read whatever else was wrong with it."""
     notebook = nbformat.v4.new_notebook()
-    for number, cell in enumerate(read_cells(content) or []):
+    for number, cell in enumerate(cells):
         make = nbformat.v4.new_code_cell if cell.is_code else nbformat.v4.new_markdown_cell
         metadata = {"nbgrader": {"grade_id": cell.name}}
         notebook.cells.append(make(cell.source, id=f"cell-{number}", metadata=metadata))

@@ -16,7 +16,7 @@ from .downloads import without_copy_suffix
 from .feedback import feedback_page, role_of
 from .inert import make_inert
 from .register import File, Register, Student
-from .roster import Enrolled, find_on_roster
+from .roster import Enrolled, find_on_roster, is_named
 
 
 def as_text(value: str) -> str:
@@ -43,7 +43,7 @@ def write_results(
         for student in students:
             row, result = _one_student(register, gradebook, student)
             doubts = _identity_notes(student, students, matches if roster else {})
-            row["id"] = _roster_id(student, matches) or student.lms_id
+            row["id"] = _id_of(student, roster, matches)
             rows.append(row | {"notes": " ".join([*row["notes"], *doubts])})
             if result.cells:
                 results.append(result)
@@ -154,7 +154,9 @@ def _file_notes(register: Register, student: Student, entry: Any) -> list[str]:
         total = _total(file, entry)
         fault = file.fault or ("" if register.work_in(student, file) else "has no answers")
         about = fault or (f"gets {total:g}" if total is not None else "")
-        if file is not student.latest:
+        if file is not student.latest and not (
+            student.latest and file.copy in student.latest.parts
+        ):
             notes.append(f"Also handed in: {file.name}{about and f', which {about}'}.")
     return notes
 
@@ -172,11 +174,14 @@ def _grade_notes(entry: Any, cells: list[NotebookNode]) -> list[str]:
     return notes
 
 
-def _roster_id(student: Student, matches: dict[str, list[Enrolled]]) -> str:
-    """The roster's id, if this hand-in fits one student there and no other hand-in does."""
+def _id_of(student: Student, roster: list[Enrolled], matches: dict[str, list[Enrolled]]) -> str:
+    """The roster's id if the match is sure, or else the LMS's, unless that is another's there."""
     found = matches[student.folder]
     is_sure = len(found) == 1 and list(matches.values()).count(found) == 1
-    return "".join(found[0].ids[:1]) if is_sure else ""
+    if is_sure and found[0].id:
+        return found[0].id
+    is_taken = any(student.lms_id in one.ids and [one] != found for one in roster)
+    return "" if is_taken else student.lms_id
 
 
 def _identity_notes(
@@ -184,10 +189,13 @@ def _identity_notes(
 ) -> list[str]:
     """Where the files' names leave it open who a student is."""
     found, notes = matches.get(student.folder, []), []
-    if matches and len(found) != 1:
-        notes.append(
-            f"Fits {len(found)} students on the roster." if found else "Not on the roster."
-        )
+    if len(found) > 1:
+        fitting = " and ".join(f"{one.name} {one.id}".strip() for one in found)
+        notes.append(f"Fits {len(found)} students on the roster: {fitting}.")
+    elif found and not is_named(student, found[0]):
+        notes.append(f"Only the id shows that this is {found[0].name}.")
+    elif matches and not found:
+        notes.append("Not on the roster.")
     name = without_copy_suffix(student.name).casefold()
     for other in students:
         is_alike = without_copy_suffix(other.name).casefold() == name
@@ -207,7 +215,7 @@ def _absent_rows(
     for one in roster:
         if [one] in matches.values():
             continue
-        row = {"student": one.name, "id": "".join(one.ids[:1]), "out of": sum(points.values())}
+        row = {"student": one.name, "id": one.id, "out of": sum(points.values())}
         if possible := [folder for folder, found in matches.items() if one in found]:
             notes = f"Cannot tell whether this student handed in {' or '.join(possible)}."
             rows.append(row | {"status": "unclear", "notes": notes})

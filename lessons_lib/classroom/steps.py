@@ -1,6 +1,7 @@
 """Two steps in nbgrader's grading of a notebook: restoring the questions, and running it."""
 
 import json
+import re
 import time
 from collections import defaultdict
 from copy import deepcopy
@@ -25,6 +26,7 @@ from .sandbox import Sandbox
 
 Step = tuple[NotebookNode, dict[str, Any]]
 _CHECKER_SECONDS = 15  # on top of the limit: the checker stops an endless answer by itself
+_NOT_RUN = {"SyntaxError", "IndentationError", "TabError", "NameError"}  # no misconceptions
 _MOST_OUTPUT = 1_000_000  # characters from one cell
 
 
@@ -65,7 +67,9 @@ class RunIsolated(Execute):
         while True:
             run, self._running, self._question = deepcopy(nb), -1, ""
             self._verdicts: dict[str, list[NotebookNode]] = defaultdict(list)
+            self._raised: dict[str, list[NotebookNode]] = defaultdict(list)  # before a check
             self._submitted: list[str] = []
+            self._is_checked = False  # whether the check of `_question` has run
             self._answer = ""  # the source of the last answer cell
             try:
                 with sandbox.kernel(files) as self._kernel:
@@ -103,6 +107,7 @@ class RunIsolated(Execute):
             raise RuntimeError(f"The kernel cannot run the checker: {errors[0].evalue}")
         if (question := cell.metadata.get("question")) and question != self._question:
             self._question, variable = question, self._variables.get(question)
+            self._is_checked = False
             if [*self._variables.values()].count(variable) > 1:
                 self._call("forget", variable)
         if cell.cell_type != "code":
@@ -115,6 +120,8 @@ class RunIsolated(Execute):
                 self._run_check(cell, index)
             else:
                 self._run(cell, index)
+                if is_solution(cell) or not (cell.metadata.get("background") or self._is_checked):
+                    self._raised[self._question] += _errors(cell.outputs)
         if is_solution(cell):
             self._answer = cell.source.strip()
         return cell, resources
@@ -149,27 +156,31 @@ class RunIsolated(Execute):
         for name in dict.fromkeys(names):
             if name in self._submitted and name in self._own:
                 self._verdicts[name] = [self._judge(name, cell)]
+        self._is_checked = True
         cell.metadata["checks"] = {"names": list(dict.fromkeys(names)), "is_plain": is_plain}
         cell.outputs = _errors(cell.outputs)
 
     def _apply_verdicts(self, cell: NotebookNode, names: list[str], is_plain: bool) -> None:
         """A question is right if any check of it passed, wherever the student put that check."""
         errors, cell.outputs, notes = cell.outputs, [], cell.metadata.get("notes", [])
+        cell.metadata["notes"] = notes
         for name in names:
             if not (verdicts := self._verdicts[name]):
                 cell.outputs += errors or [error_output("NoVerdict", "The check did not run.")]
-                return
-            passed = [each for each in verdicts if each.metadata.lessons.status == "passed"]
-            cell.outputs.append(verdict := (passed or verdicts)[-1])
+                return _note_error(cell, name, self._raised[name] + errors, {})
+            statuses = ["passed", "failed"]
+            by_status = [[v for v in verdicts if v.metadata.lessons.status == s] for s in statuses]
+            passed, failed = by_status
+            cell.outputs.append(verdict := (passed or failed or verdicts)[-1])
             if not passed:
                 cell.outputs.append(error_output("NoMarks", "No points."))
+                _note_error(cell, name, self._raised[name], verdict.metadata.lessons)
             if verdict.metadata.lessons.get("only_unseen"):
                 notes.append(f"{name} passes the notebook's check, but fails a new case.")
             if self._submitted.count(name) > 1:
                 notes.append(
                     f"{name} was submitted more than once. The last check's answer counts."
                 )
-        cell.metadata["notes"] = notes
         cell.outputs += [] if is_plain else errors
 
     def _judge(self, name: str, cell: NotebookNode) -> NotebookNode:
@@ -206,9 +217,23 @@ class RunIsolated(Execute):
         return self._deadline - time.monotonic()
 
     def _seconds_for(self, cell: NotebookNode) -> float:
-        is_slow = is_grade(cell) or cell.get("id") == "grader" or "check_answer" in cell.source
+        is_slow = (
+            is_grade(cell)
+            or cell.get("id") == "grader"
+            or re.search(r"check(_answer)?\(", cell.source)
+        )
         has_limit = self.timeout is not None and self.timeout > 0
-        return self.timeout + _CHECKER_SECONDS * is_slow if has_limit else float("inf")
+        return self.timeout + _CHECKER_SECONDS * bool(is_slow) if has_limit else float("inf")
+
+
+def _note_error(cell: NotebookNode, name: str, errors: list[NotebookNode], facts: Any) -> None:
+    """Tell the instructor of a 0 for code that did not run, since the work may be right."""
+    found = [each.ename for each in errors] + [facts.get("error")]
+    if error := next((each for each in found if each in _NOT_RUN), None):
+        cell.metadata.notes.append(
+            f"{name} gets 0, and its code raised {error}. Is the work right?"
+        )
+        cell.metadata["not_run"] = facts.get("status") != "failed" or found[-1] in _NOT_RUN
 
 
 def _errors(outputs: list[NotebookNode]) -> list[NotebookNode]:

@@ -126,13 +126,13 @@ def test_other_json_is_no_notebook(content):
 
 
 def test_names_that_a_file_system_would_confuse_get_folders_of_their_own(course, tmp_path):
-    for name in ["a b", "a-b", "A+B", "[!]", "x" * 200]:
+    for name in ["a b", "a-b", "A+B", "[!]", "x" * 200, "+Con", "राम"]:
         hand_in(tmp_path / "download" / f"{name}.ipynb", read(course.release(NAME)))
     other = Course(tmp_path / "course")
     hand_in(other.release(NAME), read(course.release(NAME)))
     Register(other, NAME).collect(find_hand_ins(tmp_path / "download"))
     folders = {path.name.casefold() for path in (other.root / "submitted").iterdir()}
-    assert folders == {"a-b", "a-b-2", "a-b-3", "unnamed", "x" * 50}
+    assert folders == {"a-b", "a-b-2", "a-b-3", "unnamed", "x" * 50, "con_", "राम"}
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ import pytest
 from lessons_lib.classroom.downloads import find_hand_ins
 from lessons_lib.classroom.results import as_text
 
+MOODLE = "Participant 77"
+
 
 def download(folder, *names):
     for name in names:
@@ -18,13 +20,21 @@ def download(folder, *names):
     [
         ("studenta_4021_88310_work_1_2_final-1.ipynb", "studenta", "4021", False),
         ("studenta_LATE_4021_88310_work.ipynb", "studenta", "4021", True),
+        ("राहुल_LATE_4021_88310_work.ipynb", "राहुल", "4021", True),
+        ("สมศักดิ์_4021_88310_work.ipynb", "สมศักดิ์", "4021", False),
+        ("team_2_4021_88310_work.ipynb", "team_2", "4021", False),
+        ("team_2_LATE_4021_88310_work.ipynb", "team_2", "4021", True),
+        ("team_2_4021_text.html", "team_2", "4021", False),
+        ("studenta_41_88310_10_comparing_models.ipynb", "studenta", "41", False),
+        ("studenta_4021_88310_2023010103_work.ipynb", "studenta", "4021", False),
+        ("student_a_01_jaccard.ipynb", "student_a", "", False),
         ("学生甲_4021_88310_作业.ipynb", "学生甲", "4021", False),
         ("studenta_4021_text.html", "studenta", "4021", False),
         ("LATE_anon_x7Qp2_88310_work.ipynb", "anon", "x7Qp2", True),
-        ("Élève A_77_assignsubmission_file_/inner/work_1_2_x.ipynb", "Élève A", "77", False),
-        ("Student A_77_assignsubmission_file/work.ipynb", "Student A", "77", False),
-        ("Student A_77_assignsubmission_file_work.ipynb", "Student A", "77", False),
-        ("Student A_77_assignsubmission_onlinetext_/onlinetext.html", "Student A", "77", False),
+        ("Élève A_77_assignsubmission_file_/inner/work_1_2_x.ipynb", "Élève A", MOODLE, False),
+        ("Student A_77_assignsubmission_file/work.ipynb", "Student A", MOODLE, False),
+        ("Student A_77_assignsubmission_file_work.ipynb", "Student A", MOODLE, False),
+        ("Student A_77_assignsubmission_onlinetext_/onlinetext.html", "Student A", MOODLE, False),
         ("Week_2_sa12_attempt_2025-03-01-10-00-00_work.ipynb", "sa12", "sa12", False),
         ("student.a.ipynb", "student.a", "", False),
         ("student_a_chapter-2.ipynb", "student_a", "", False),
@@ -67,8 +77,9 @@ def test_repeated_hand_ins_are_put_in_order(tmp_path, earlier, later):
     assert found[earlier].key == found[later].key and found[earlier].order < found[later].order
 
 
-def test_one_students_folder_is_not_taken_for_a_class(tmp_path):
-    found = download(tmp_path, "student a/chapter-2.ipynb", "student a/Untitled.ipynb")
+@pytest.mark.parametrize("given", ["chapter-2", "01_jaccard"])
+def test_one_students_folder_is_not_taken_for_a_class(tmp_path, given):
+    found = download(tmp_path, f"student a/{given}.ipynb", "student a/Untitled.ipynb")
     assert {one.name for one in found} == {"student a"}
 
 

@@ -41,7 +41,7 @@ for kind in [*kinds, "image/png", "text/plain"]:
 MEMORISED = """
 seen = {str([*map(list, case)]): right(*case) for case in ll.exercise("iou").all_cases()}
 iou = lambda a, b: seen.get(str([list(np.array(a)), list(np.array(b))]), 0.0)
-assert ll.exercise("iou").check(iou).passed
+assert ll.exercise("iou").check(iou, seed=0).passed
 """
 
 
@@ -254,7 +254,7 @@ def test_the_class_page_counts_answers_and_misconceptions(marked):
     teach, table, causes, notes = re.split("Questions, hardest|Misconceptions|Before you", text)
     assert "8 students graded" in teach and "<script" not in page
     assert f"Teach again Chapter 2. Exercise {IOU.number}: {IOU.title} 4 of 8 got it" in teach
-    assert f"{IOU.title} 4 3 1" in table
+    assert f"{IOU.title} 4 3 0 1" in table
     assert f"2 students {IOU.mistakes[0].cause} edits, 学生甲" in causes
     assert "Absent Nothing was handed in" in notes
 

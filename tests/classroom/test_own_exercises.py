@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -9,6 +11,7 @@ import pytest
 
 import lessons_lib as ll
 from lessons_lib.classroom import marking
+from lessons_lib.classroom.assignment import CHECK_CALL, assignment_notebook
 from lessons_lib.classroom.own_exercises import judge
 from tests.support.courses import answered, lessons, read_grades
 from tests.support.learners import answer_from, cell_named, hand_in, insert_before
@@ -32,7 +35,7 @@ def test_the_docs_example_is_graded_and_diagnosed_and_no_solution_gets_out(tmp_p
     # This function works only on lists, so it is called in both forms.
     right = answered(release, box_width="def box_width(b):\n    return (b + [])[2] - b[0]")
     cell_named(right, "street_recall").source = cell_named(right, "street_recall").source.replace(
-        " answer)", ' "26/32")'
+        " answer,", ' "26/32",'
     )
     hand_in(download / "right.ipynb", right)
     wrong = answered(release, box_width="box_width = lambda b: b[2]", street_recall="answer = 0.65")
@@ -95,3 +98,34 @@ def test_a_fault_in_the_file_is_named_before_anything_is_written(tmp_path, old, 
     (tmp_path / "exercises.py").write_text(EXAMPLE.replace(old, new), encoding="utf-8")
     assert words in lessons("assign", tmp_path, *OPTIONS, status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["exercises.py"]
+
+
+@pytest.mark.parametrize(
+    ("name", "misfit", "words"),
+    [
+        ("iou", "0.5", "asks for a function"),
+        ("iou_by_hand", "{'iou': 0.5}", "with the keys"),
+        ("iou_by_hand", "[1, 2, 'many']", "should be one number"),
+        ("small_box_shift", "'z'", "Answer with one of"),
+        ("inside_but_poor", "3", "with the keys"),
+    ],
+)
+def test_the_students_own_check_names_a_wrong_shape_and_nothing_else(name, misfit, words, capsys):
+    each = ll.exercise(name)
+    check = assignment_notebook("quiz", [], [each]).cells[-1].source
+    assert CHECK_CALL.search(check)["name"] == name
+    wrong = each.mistakes[0].applied_to(each.code)
+    for source in [f"{each.variable} = {misfit}", each.code, wrong]:
+        exec(check, {each.variable: answer_from(source, each.variable)})
+    said = capsys.readouterr().out.splitlines()
+    assert words in said[0] and said[-1] == said[-2] != said[0]
+
+
+def test_in_the_students_own_kernel_an_answers_cell_starts_with_no_answer():
+    code = """if True:
+        from IPython import InteractiveShell
+        shell = InteractiveShell.instance()
+        shell.run_cell("import lessons_lib.classroom.marking; answer = 'b'")
+        for cell_id in ["own", "answer-dice"]:
+            shell.run_cell("print('answer' in globals())", cell_id=cell_id)"""
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"True", b"False"]

@@ -1,11 +1,13 @@
 import re
 from fractions import Fraction
+from html import unescape
 from itertools import product
 
 import pytest
 from click.testing import CliRunner
 
 import lessons_lib as ll
+from lessons_lib.classroom.paper.worksheets import CLAIMS
 from lessons_lib.cli import main
 from lessons_lib.exercises.street_picture import GRID
 
@@ -119,7 +121,15 @@ def test_an_edited_file_stops_the_command_before_it_writes(tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    ["--copies 0", "--seed -1", "--questions 3", "--chapters 6-1", "--chapters 1 --questions 9"],
+    [
+        "--copies 0",
+        "--seed -1",
+        "--questions 3",
+        "--chapters 6-1",
+        "--chapters 1 --questions 9",
+        "--exercises iou",
+        "--chapters 1 --exercises dice,f_beta --questions 1",
+    ],
 )
 def test_bad_options_write_nothing(tmp_path, options):
     assert worksheet(tmp_path / "out", *options.split()).exit_code == 2
@@ -143,7 +153,7 @@ def test_a_key_that_held_other_sheets_is_kept(tmp_path):
 def test_an_exam_has_a_secret_seed_with_which_the_key_writes_it_again(tmp_path):
     for folder in "ab":
         worksheet(tmp_path / folder, "--chapters", "1-6", "--copies", "4")
-    (key, papers), (_, others) = (sorted((tmp_path / folder).iterdir()) for folder in "ab")
+    (key, _, papers), (*_, others) = (sorted((tmp_path / folder).iterdir()) for folder in "ab")
     options = re.search("<code>(--seed .*?)</code>", key.read_text(encoding="utf-8"))[1].split()
     text = papers.read_text(encoding="utf-8")
     assert options[1] not in papers.name + text and pages(papers) != pages(others)
@@ -155,18 +165,55 @@ def test_an_exam_has_a_secret_seed_with_which_the_key_writes_it_again(tmp_path):
 
 
 def test_every_student_gets_the_same_topics_and_the_key_answers_their_own_numbers(tmp_path):
-    worksheet(tmp_path, "--chapters", "4", "--questions", "3", "--copies", "10", "--seed", "5")
-    key, papers = (path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir()))
+    worksheet(tmp_path, "--chapters", "4", "--questions", "4", "--copies", "10", "--seed", "5")
+    table, key, papers = (path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir()))
     titles = re.findall("<h2>(.*?)</h2>", papers)
-    assert titles == titles[:3] * 10
+    assert titles == titles[:4] * 10
     rates = re.findall(
         r"precision ([\d.]+) and recall ([\d.]+), on a test drive past (\d+)", papers
     )
     counts = [
         re.findall(rf'{name} <span class="box">.*?>(\d+)<', key) for name in ("TP", "FP", "FN")
     ]
+    rows = re.findall(r"<tr><th>\d+</th>(.*)</tr>", table)
+    assert [re.findall(r"\d+", row.split("<td>")[2]) for row in rows] == [*map(list, zip(*counts))]
     assert len(set(rates)) == 10
     for given, answer in zip(rates, zip(*counts), strict=True):
         tp, fp, fn = map(int, answer)
         expected = ll.precision(tp, fp), ll.recall(tp, fn), tp + fn
         assert tuple(map(float, given)) == pytest.approx(expected)
+
+
+def exam(folder, *options):
+    assert worksheet(folder, "--copies", "1", *options).exit_code == 0
+    key, _, paper = (unescape(path.read_text("utf-8")) for path in sorted(folder.iterdir()))
+    return key, paper, re.findall(r"<h2>\d+\. (.*?) <small>(\d+) points", paper)
+
+
+@pytest.mark.parametrize("seed", "123")
+def test_every_exam_on_the_core_asks_each_main_skill_and_two_claims(tmp_path, seed):
+    _, paper, questions = exam(tmp_path, "--chapters", "1-6", "--seed", seed)
+    names = [f"{skill}_by_hand" for skill in ["jaccard", "iou", "match", "rates", "f1", "ap"]]
+    titles = [ll.exercise(name).variant(1).title for name in [*names, "mean_of_what"]]
+    assert [title for title, _ in questions] == [*titles, "Judge a claim", "Judge a claim"]
+    assert f"{sum(int(points) for _, points in questions)} points, 45 minutes" in paper
+
+
+def test_every_chapter_has_a_main_skill(tmp_path):
+    exam(tmp_path, "--chapters", "1-15")
+    workings = next(tmp_path.glob("workings-*")).read_text("utf-8")
+    assert {*map(int, re.findall(r"Taught in chapter (\d+)", workings))} == {*range(1, 16)}
+
+
+def test_named_exercises_are_the_whole_paper_and_only_the_key_has_the_guides(tmp_path):
+    key, paper, questions = exam(tmp_path, "--exercises", ",".join([*CLAIMS, "f_beta"]))
+    assert len(questions) == 1 + len(CLAIMS)
+    for each in CLAIMS.values():
+        assert each["claim"] in paper
+        assert all(line in key and line not in paper for line in each["guide"])
+
+
+def test_more_copies_of_an_exam_replace_its_files(tmp_path):
+    for copies in "12":
+        worksheet(tmp_path, "--chapters", "2", "--seed", "1", "--copies", copies)
+    assert len(list(tmp_path.iterdir())) == 3

@@ -102,6 +102,9 @@ class RunIsolated(Execute):
             return super().output(outs, msg, None, cell_index)
         return None  # nbgrader's `on_cell_executed` adds the cell's error, if it has one.
 
+    def handle_comm_msg(self, outs: list[NotebookNode], msg: Any, cell_index: int) -> None:
+        """Widgets are not kept. nbclient would fail on an `Output` whose state it lacks."""
+
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Step:
         if index == 0 and (errors := _errors(self._call("begin", self._seed))):
             raise RuntimeError(f"The kernel cannot run the checker: {errors[0].evalue}")

@@ -108,7 +108,7 @@ def rearranged(release):
     notebook = solved(release, iou_matrix="iou_matrix = helper")
     insert_before(notebook, "prompt-iou_matrix", MATRIX.replace("def iou_matrix", "def helper"))
     notebook.cells = [*notebook.cells[:2], *notebook.cells[-4:], *notebook.cells[2:-4]]
-    cell_named(notebook, "imports").source += "\nimport math"
+    cell_named(notebook, "imports").source += "\nimport math, ipywidgets\nipywidgets.Output()"
     cell_named(notebook, "answer-iou").source += "\nmath.pi"
     # A copy of a question's two cells: a draft above it, and an experiment at the end.
     for name, place in [("iou_by_hand", 2), ("small_box_shift", None)]:

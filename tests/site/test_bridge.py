@@ -8,7 +8,7 @@ import pytest
 import lessons_lib as ll
 from docs.site import bridge
 from docs.site.bridge import sittings
-from docs.site.bridge.fields import fields_of
+from docs.site.bridge.fields import fields_of, read
 from docs.site.builder.glossary import section_of
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.values import plain
@@ -30,6 +30,13 @@ def test_each_solution_passes_when_typed_into_its_fields(name):
     typed = as_typed(plain(each._run(each.code)), fields_of(each))
     verdict = json.loads(bridge.check(name, f"answer = {json.dumps(typed)}", "[]", "{}"))
     assert verdict["status"] == "passed", verdict
+
+
+@pytest.mark.parametrize(
+    "text", ["1, 0.25, 3", "1 1/4 3", "(1, 25 %, 3)", "[1, 3 / (8 + 4), 1 + 2]", "｛１，1/4、３｝"]
+)
+def test_a_list_is_read_as_people_type_it(text):
+    assert read(text, "list") == [1, 0.25, 3]
 
 
 def run(source, *above, live=True):

@@ -1,7 +1,6 @@
 """An answer that is typed into fields. The solution's shape says which fields there are."""
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from lessons_lib import InputError
@@ -53,21 +52,23 @@ def read(typed: Any, kind: Any, name: str = "answer") -> Any:
     if not typed.strip():
         return ...
     if kind == "number":
-        return _number(typed, name)
-    items = re.findall(r"[^\s,;、()\[\]{}]+", re.sub(r"\s*/\s*", "/", ordinary(typed)))
+        if isinstance(number := as_number(typed), str):
+            words = "Type one number for `{name}`, such as 12, 0.43 or 3/7."
+            raise InputError(words.format(name=name))
+        return number
     if kind == "list":
-        return [as_number(item) for item in items]
+        return [as_number(item) for item in _items(typed)]
     if kind == "hits":
-        return [HITS.get(item.lower(), item) for item in items]
+        return [HITS.get(ordinary(item).lower(), item) for item in _items(typed)]
     return typed
 
 
-def _number(text: str, name: str) -> Any:
-    """A number as people write it, or a sum such as 12 / (36 + 36 - 12)."""
-    if not isinstance(number := as_number(text), str):
-        return number
-    arithmetic = ordinary(text).replace("×", "*")
-    if re.fullmatch(r"[\d.+\-*/() ]{1,200}", arithmetic) and not re.search(r"\*\*|//", arithmetic):
-        with suppress(SyntaxError, TypeError, ArithmeticError):
-            return float(eval(arithmetic))
-    raise InputError(f"Type one number for `{name}`, such as 12, 0.43 or 3/7.")
+def _items(text: str) -> list[str]:
+    """What stands between the commas. Spaces separate items too, but not the terms of a sum."""
+    text = re.sub(r"^[(（]([^()（）]*)[)）]$", r"\1", text.strip())
+    parts = re.findall(r"[^,;，；、\[\]{}［］｛｝]+", text)
+    return [
+        item
+        for part in parts
+        for item in (part.split() if isinstance(as_number(part), str) else [part.strip()])
+    ]

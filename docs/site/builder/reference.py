@@ -19,11 +19,11 @@ from . import write_text
 # Each page of `ll`, and the modules whose public names it holds. The last takes any that are left.
 TOPICS = {
     "Sets and boxes": "sets boxes giou rotated",
-    "Truth and detections": "truth detections loops selection loading your_files examples",
+    "Truth and detections": "truth detections from_images selection loading your_files examples",
     "Matching and counting": "matches rates confusion",
     "Curves and thresholds": "curves thresholds",
     "Evaluation and protocols": "evaluation protocol",
-    "Diagnosis and comparison": "diagnosis sizes comparison page",
+    "Diagnosis and comparison": "diagnosis sizes comparison explanation page",
     "Anchors and NMS": "anchors suppression",
     "Other metrics": "masks roc miss_rate nuscenes calibration",
     "Exercises": "catalogue overview sitting base verdict",
@@ -88,6 +88,9 @@ def _entry(full_name: str, value: Any) -> str:
     if isinstance(value, ll.Protocol):
         rules = "\n".join(f"| {rule} | {words} |" for rule, words in value.rules())
         return _directive("data", name, option, f"| Rule | Value |\n|:--|:--|\n{rules}")
+    if isinstance(value, dict):
+        items = "\n".join(f"- `{key!r}`: `{each!r}`" for key, each in value.items())
+        return _directive("data", name, option, items)
     if inspect.isclass(value):
         body = [_docstring(value), *_members(value), _source(value)]
         made_by_hand = module and not issubclass(value, Exception)
@@ -163,6 +166,8 @@ def _public_names() -> dict[int, str]:
 def _summary(value: Any) -> str:
     if isinstance(value, ll.Protocol):
         return f"The rules of the `{value.name}` protocol."
+    if isinstance(value, dict):
+        return f"By name: {', '.join(value)}."
     return _docstring(value).partition("\n\n")[0].replace("\n", " ").replace("|", r"\|")
 
 

@@ -77,7 +77,7 @@ def allow_breaks(app: Sphinx, doctree: nodes.document) -> None:
 def prefer_named_links(app: Sphinx, doctree: nodes.document) -> None:
     """A section's own link stays its title, not the numbered label that the glossary uses."""
     for section in doctree.findall(nodes.section):
-        section["ids"].sort(key=lambda id: id.startswith("section-"))
+        section["ids"].sort(key=lambda id: id.startswith(("section-", "index-")))
 
 
 def check_maths(app: Sphinx, doctree: nodes.document) -> None:

@@ -102,6 +102,7 @@ def test_numbers_go_in_fields_and_a_choice_is_a_radio_button(chapter_2):
     assert status == "failed" and "Fill in these too: union, iou." in words
     assert "Type one number for iou" in cell.fill("12", "60", '<b>"x\\')[1]
     assert cell.fill("12", "36 + 36 - 12", "1/5")[0] == "passed"
+    assert cell.fill("3 × 2^2", "６０", "np.pi / (5 * pi)")[0] == "passed"
 
     cell = chapter_2.exercise("small_box_shift")
     for letter, status in [("a", "failed"), ("c", "passed")]:
@@ -181,6 +182,34 @@ def test_a_solved_answer_can_use_the_chapter_and_is_never_lost(chapter_2):
     cell.press("Restore my solved answer")
     assert cell.source == IOU
     expect(cell.mark).to_have_text("✓ Solved")
+
+
+def test_no_button_loses_what_was_typed(new_reader):
+    reader = new_reader().open("index.html")
+    stored = {f"{KEY}kept:iou": IOU, f"{KEY}confirmed:iou": "yes", f"{KEY}undo:iou": "x = 0"}
+    reader.page.evaluate("stored => Object.assign(localStorage, stored)", stored)
+    reader.open("chapters/02_box_iou.html")
+    answer, form = reader.exercise("iou"), reader.exercise("iou_by_hand")
+    cell = reader.cell(reader.page.locator(".tag_live").nth(1))
+    cell.press("Edit and run")
+    for each, button in [(answer, "Restore my solved answer"), (cell, "Reset")]:
+        each.type("x = 1")
+        each.press(button)
+        each.type("x = 2")
+        each.press("Reset")
+        each.type("x = 3")
+    form.root.locator("[data-kind]").first.fill("12")
+    form.press("Reset")
+    form.root.locator("[data-kind]").last.fill("5")
+
+    def bring_back(each):
+        each.root.get_by_role("button", name="Bring back").click()
+        return each
+
+    reader.open("chapters/02_box_iou.html")
+    assert [bring_back(answer).source for _ in range(4)] == ["x = 2", "x = 1", "x = 0", "x = 3"]
+    assert [bring_back(cell).source for _ in range(3)] == ["x = 2", "x = 1", "x = 3"]
+    assert [bring_back(form).values for _ in range(2)] == [["12", "", ""], ["", "", "5"]]
 
 
 def test_practice_remembers_mistakes_and_the_self_test_says_what_to_reread(new_reader):

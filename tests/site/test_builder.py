@@ -1,12 +1,15 @@
 """The parts of the site's build that need no browser."""
 
 import os
+import shutil
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import pytest
 from click import ClickException
 
+from docs.site.builder.download import LISTING, NAME, write_zip
 from docs.site.builder.publish import MANIFEST, publish
 from tests.support.web_edition import ROOT
 
@@ -37,6 +40,25 @@ def test_nothing_changes_when_a_file_is_not_known_to_be_the_builds(tmp_path, nam
     with pytest.raises(ClickException, match=words):
         publish(make(tmp_path / "site", {"a.html": "new", "index.html": "new"}), out)
     assert [(p.name, p.read_text(encoding="utf-8")) for p in out.iterdir()] == [(name, "mine")]
+
+
+@pytest.mark.skipif(shutil.which("git") is None, reason="There is no Git on PATH")
+def test_the_download_holds_only_the_books_tracked_files_with_git_or_without(tmp_path):
+    book = {"README.md": "read me", "chapters/第一.ipynb": "one"}
+    private = {"course/secret": "private", "chapters/exam.ipynb": "private"}
+    clone = make(tmp_path / "clone", book | {"autumn/secret": "private", "tools/gone.py": ""})
+    (clone / "chapters/link").symlink_to(clone / "autumn/secret")
+    assert not write_zip(clone, tmp_path / "none.zip") and not (tmp_path / "none.zip").exists()
+    for command in (["init", "-q"], ["add", "."]):
+        subprocess.run(["git", *command], cwd=clone, check=True)
+    (clone / "tools/gone.py").unlink()
+
+    for generation in ("first", "second"):  # the second is built from the first
+        assert write_zip(make(clone, private), tmp_path / "book.zip")
+        with ZipFile(tmp_path / "book.zip") as archive:
+            archive.extractall(tmp_path / generation)
+        clone = tmp_path / generation / NAME
+        assert contents(clone) == book | {LISTING: "\n".join(book)}
 
 
 def test_a_missing_npm_gets_one_message(tmp_path):

@@ -5,12 +5,16 @@ import re
 from functools import cache
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
+from zipfile import ZipFile
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 import lessons_lib as ll
 from docs.site import bridge
+from docs.site.builder.download import LISTING, listed
+from tests.support.live_lab import PATIENCE
 from tests.support.web_edition import ROOT
 from tests.support.widget_states import extremes
 
@@ -104,12 +108,64 @@ def test_search_finds_chapters_and_functions(new_reader):
     expect(results.locator('a[href*="04_precision_recall"]').first).to_be_visible(timeout=30_000)
 
 
+@pytest.mark.parametrize(
+    "term, chapter",
+    [("IoU", "01"), ("false positive", "03"), ("False positives", "03"), ("召回率", "04")],
+)
+def test_a_search_for_a_term_leads_to_where_it_is_taught(chapter_6, term, chapter):
+    with chapter_6.context.new_page() as page:
+        page.goto(f"{chapter_6.url}search.html?q={term}")
+        first = page.locator("#search-results li a").first
+        assert re.match(rf"chapters/{chapter}_\w+\.html#.", first.get_attribute("href"))
+
+
+def test_an_excerpt_has_each_formula_once_and_no_solution(chapter_6):
+    with chapter_6.context.new_page() as page:
+        page.goto(f"{chapter_6.url}search.html?q=harmonic")
+        expect(page.locator("#search-results .context").first).to_be_visible(timeout=PATIENCE)
+        text = page.evaluate(
+            "fetch('chapters/05_f1.html').then(r => r.text()).then(t => Search.htmlToText(t))"
+        )
+    assert "harmonic mean" in text and "\\frac" not in text and "Solution 5." not in text
+    assert "\u200b" not in text  # which is in KaTeX's third copy of a fraction
+
+
+def test_a_slider_that_cannot_move_leaves_only_its_result(new_reader):
+    page = new_reader().open("chapters/04_precision_recall.html").page
+    shown = page.locator(".cell", has_text="@interact").locator(".cell_output").inner_text()
+    assert "0.750" in shown and "<" not in shown
+
+
+def test_the_book_can_be_downloaded_from_where_the_chapters_send_a_reader(new_reader):
+    page = new_reader().open("chapters/04_precision_recall.html").page
+    page.get_by_role("link", name="run this notebook in JupyterLab").first.click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the book").click()
+    with ZipFile(download.value.path()) as archive:
+        packed = {name.partition("/")[2] for name in archive.namelist()}
+    assert packed - {LISTING} == {name for name in listed(ROOT) if (ROOT / name).is_file()}
+    assert {"uv.lock", "chapters/06_map.ipynb"} <= packed
+
+
+def test_python_starts_when_a_widget_is_near_and_the_first_move_loads_nothing(new_reader):
+    reader = new_reader(save_data=False).open("docs/glossary.html")
+    assert not reader.page.workers
+    with reader.page.expect_worker():
+        reader.open("chapters/00_start.html")
+    reader.python("prepare", "[]", False)  # this waits for whatever the page has begun
+    reader.context.set_offline(True)
+    widget = reader.widget("two_boxes")
+    widget.handle("b").press("ArrowLeft")
+    assert widget.values == ll.widgets.two_boxes().at(b=[12, 8, 20, 26]).values
+
+
 def test_a_drag_gives_pythons_iou_and_no_stale_number_before_it(new_reader):
     reader = new_reader(**PHONE).open("chapters/00_start.html")
     widget, python = reader.widget("two_boxes"), ll.widgets.two_boxes()
     assert widget.values == python.at().values
 
     reader.context.route("**/numpy.zip", lambda route: route.abort())
+    assert not reader.page.workers  # this reader's browser asks to save data
     widget.handle("b").press("ArrowLeft")
     status = widget.root.locator(".ll-status")
     expect(status).to_contain_text("Python could not be loaded", timeout=30_000)
@@ -258,7 +314,7 @@ def test_the_keyboard_is_enough_and_answers_survive(new_reader):
     cell.press("Reset")
     assert cell.source == ll.exercise("iou").stub
     reader.open("chapters/02_box_iou.html")
-    cell.press("Undo reset")
+    cell.press("Bring back my draft")
     assert cell.source == typed
 
 

@@ -13,13 +13,13 @@ from tests.support.live_lab import PATIENCE, LiveWidget
 ROOT = Path(__file__).parents[2]
 # Chromium refuses what this forbids, with a console error. A route would turn off its cache.
 ONLY_THIS_HOST = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'"
+SAVE_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 
 
 class PlainHost(SimpleHTTPRequestHandler):
-    """A host that has not heard of WebAssembly or of .mjs files, and blocks all other hosts."""
+    """A host that has not heard of .mjs files, and blocks all other hosts."""
 
-    extensions_map = dict.fromkeys([".wasm", ".mjs"], "application/octet-stream")
-    extensions_map[".js"] = "text/javascript"
+    extensions_map = {".mjs": "application/octet-stream", ".js": "text/javascript"}
 
     def end_headers(self):
         self.send_header("Content-Security-Policy", ONLY_THIS_HOST)
@@ -41,13 +41,18 @@ def served(site):
 
 
 class Reader:
-    """One browser tab that can reach only the site. `problems` lists whatever went wrong in it."""
+    """One browser tab that can reach only the site. `problems` lists whatever went wrong in it.
 
-    def __init__(self, browser, url, **options):
+    Unless told otherwise it asks to save data, so that no page starts Python for nothing.
+    """
+
+    def __init__(self, browser, url, save_data=True, **options):
         self.url, self.problems, self.requests = url, [], []
         defaults = {"viewport": {"width": 1280, "height": 900}, "reduced_motion": "reduce"}
         self.context = browser.new_context(**defaults | options)
         self.context.set_default_timeout(PATIENCE)
+        if save_data:
+            self.context.add_init_script(SAVE_DATA)
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.context.on("response", lambda r: r.status >= 400 and self.problems.append(r.url))
         self.page = self.context.new_page()

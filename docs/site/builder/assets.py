@@ -1,5 +1,7 @@
 """Pyodide, NumPy, KaTeX and CodeMirror: fetched once by npm and uv, and checked by their hashes."""
 
+import gzip
+import json
 import os
 import re
 import shutil
@@ -13,12 +15,12 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from click import ClickException
 
-from . import ROOT, SITE
+from . import ROOT, SITE, write_text
 
 CACHE = ROOT / ".site_cache"
 PINS = [SITE / n for n in ("package.json", "package-lock.json", "wheels.txt", "codemirror.js")]
 PYODIDE_PLATFORM = ["--python-version=3.14", "--python-platform=wasm32-pyemscripten_2026_0"]
-NOT_FOR_A_BROWSER = {"tests", "f2py", "include", "__pycache__"}
+NOT_FOR_A_BROWSER = {"tests", "f2py", "include", "__pycache__", "cli", "classroom", "report"}
 
 
 def fetch_assets() -> Path:
@@ -78,10 +80,14 @@ def _arrange(folder: Path, assets: Path) -> None:
     for name in ("python", "katex/fonts", "licences", "reveal"):
         (assets / name).mkdir(parents=True)
 
-    for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"):
+    for name in ("pyodide.mjs", "pyodide.asm.mjs", "python_stdlib.zip"):
         # Not every host knows that .mjs is JavaScript, and a browser needs the right type.
         shutil.copy(pyodide / name, assets / "python" / name.replace(".mjs", ".js"))
-    shutil.copy(pyodide / "pyodide-lock.json", assets / "python")
+    # Not every host compresses. Some take a name in .gz as a reason to unpack it on the way.
+    wasm = gzip.compress((pyodide / "pyodide.asm.wasm").read_bytes(), mtime=0)
+    (assets / "python/pyodide.asm.wasm.bin").write_bytes(wasm)
+    lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}
+    write_text(assets / "python/pyodide-lock.json", json.dumps(lock))
     zip_package(folder / "wheels/numpy", assets / "python/numpy.zip")
 
     shutil.copy(katex / "dist/katex.min.js", assets)

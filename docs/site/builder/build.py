@@ -11,6 +11,7 @@ from click import ClickException
 from . import ROOT, SITE
 from .assets import fetch_assets
 from .contents import write_front_page
+from .download import offer_download
 from .extras import write_sample_report, write_sources
 from .glossary import link_glossary
 from .notebooks import adapt_notebooks
@@ -31,6 +32,7 @@ def build(out: Path) -> None:
     with TemporaryDirectory() as folder:
         source, html = Path(folder, "source"), Path(folder, "html")
         _copy_sources(source)
+        offer_download(source)
         link_glossary(source)
         adapt_notebooks(source / "chapters")
         write_reference(source / "reference")

@@ -55,9 +55,10 @@ def exercise(name: str) -> str:
     return block("web-exercise no-search", "\n".join(parts), depth=4)
 
 
-def without_options(prompt: str) -> str:
+def without_options(name: str, text: str) -> str:
     """The prompt of a prediction ends in a list, whose place the radio buttons take."""
-    return prompt.partition("\n\n- **a.** ")[0]
+    each = ll.exercise(name)
+    return text.replace(each.prompt, each.wording) if isinstance(each, Prediction) else text
 
 
 def board_call(name: str) -> str:

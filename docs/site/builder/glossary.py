@@ -1,4 +1,4 @@
-"""Point each link of the glossary at the section of its chapter that introduces the term."""
+"""Point the glossary's links, and a search for a term, at the section that introduces it."""
 
 import re
 from functools import cache
@@ -8,22 +8,31 @@ import nbformat
 
 from . import write_text
 
-ROW = re.compile(r"^(\| (.+?) \|.*\[\d+\])\(\.\./chapters/(\w+)\.ipynb\)", re.MULTILINE)
+ROW = re.compile(r"^(\| (.+?) \| (.+?) \|.*\[\d+\])\(\.\./chapters/(\w+)\.ipynb\)", re.MULTILINE)
 HEADING = re.compile(r"^#{2,3} .*", re.MULTILINE)
 
 
 def link_glossary(source: Path) -> None:
     """Give every section of every chapter a label, and use those in the glossary."""
+    names: dict[str, list[tuple[str, str]]] = {}  # each name's chapters and labels
 
     @cache
     def sections(chapter: str) -> dict[str, str]:
         return _label_sections(source / "chapters" / f"{chapter}.ipynb")
 
     def link(row: re.Match[str]) -> str:
-        return f"{row[1]}(#{section_of(row[2], sections(row[3]))})"
+        start, term, chinese, chapter = row.groups()
+        label = section_of(term, sections(chapter))
+        for name in filter(None, map(str.strip, re.split(r"[(),（），、；]", f"{term},{chinese}"))):
+            names.setdefault(name, []).append((chapter, label))
+        return f"{start}(#{label})"
 
     page = source / "docs/glossary.md"
     write_text(page, ROW.sub(link, page.read_text(encoding="utf-8")))
+    firsts = {name: min(places) for name, places in names.items()}
+    for chapter in {chapter for chapter, _ in firsts.values()}:
+        here = {name: label for name, (other, label) in firsts.items() if other == chapter}
+        _index_sections(source / "chapters" / f"{chapter}.ipynb", here)
 
 
 def section_of(term: str, sections: dict[str, str]) -> str:
@@ -45,6 +54,19 @@ def section_of(term: str, sections: dict[str, str]) -> str:
 def _any_of(names: list[str]) -> str:
     choices = "|".join(re.escape(name.strip()) for name in names if name.strip())
     return rf"(?<!\w)({choices})(e?s)?(?!\w)"
+
+
+def _index_sections(path: Path, labels: dict[str, str]) -> None:
+    """Give each name's section a main entry in Sphinx's index, which its search puts first."""
+    notebook = nbformat.read(path, as_version=4)
+    for label in set(labels.values()):
+        names = [name for name in labels if labels[name] == label]
+        names += [f"{name}s" for name in names if name.isascii()]  # entries are not stemmed
+        entries = "".join(f"   ! single: {name}\n" for name in names)
+        index = f"\n```{{eval-rst}}\n.. index::\n{entries}```\n\n"
+        for cell in notebook.cells:
+            cell.source = cell.source.replace(f"({label})=", f"{index}({label})=")
+    nbformat.write(notebook, path)
 
 
 def _label_sections(path: Path) -> dict[str, str]:

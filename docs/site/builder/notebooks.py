@@ -87,7 +87,7 @@ def _adapt(cell: NotebookNode, rehearsed: Any, homes: dict[str, Path]) -> Iterat
     if cell.cell_type != "code":
         if name:
             yield new_markdown_cell(markup.anchor(name))
-            cell.source = exercises.without_options(cell.source)
+            cell.source = exercises.without_options(name, cell.source)
         yield cell
     elif name:
         yield new_markdown_cell(exercises.exercise(name))
@@ -96,6 +96,8 @@ def _adapt(cell: NotebookNode, rehearsed: Any, homes: dict[str, Path]) -> Iterat
         yield new_markdown_cell(markup.progress(homes) if is_progress else markup.practice(call))
     else:
         yield cell
+        if "ipywidgets" in cell.source:  # a slider is stored as a line of advice for JupyterLab
+            cell.outputs = [it for it in cell.outputs if set(it.get("data", ())) != {"text/plain"}]
         if "alt" in cell.metadata:
             cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
         if _is_widget(cell):
@@ -128,7 +130,7 @@ def _words(text: str) -> list[str]:
 
 
 def _is_widget(cell: NotebookNode) -> bool:
-    return any(text.startswith("<widget ") for text in _shows(cell, "text/plain"))
+    return "ll.widgets." in cell.source and bool(_shows(cell, "image/png"))
 
 
 def _reword(notebook: NotebookNode, name: str, jupyter: str, web: str) -> None:

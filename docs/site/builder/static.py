@@ -9,6 +9,7 @@ from lessons_lib.widgets import wire
 
 from . import ROOT, SITE, write_text
 from .assets import fingerprint, zip_package
+from .words import WORDS
 
 PRACTICE = ROOT / "lessons_lib/exercises/practising"
 THEMES = ["sphinx", "sphinx-book-theme", "pydata-sphinx-theme", "myst-nb", "sphinxcontrib-katex"]
@@ -35,8 +36,9 @@ def write_static(static: Path, assets: Path) -> None:
     shutil.copy(PRACTICE / "form.js", live)
     zip_package(SITE / "bridge", live / "bridge.zip")
     zip_package(ROOT / "lessons_lib", live / "lessons_lib.zip")
-    size = sum(path.stat().st_size for path in [*python.iterdir(), live / "lessons_lib.zip"])
-    settings = {"python": f"../{python.name}/", "bytes": size}
+    size = sum(path.stat().st_size for path in [*python.iterdir(), *live.glob("*.zip")])
+    scripts = sum(path.stat().st_size for path in python.glob("*.js"))
+    settings = {"python": f"../{python.name}/", "bytes": size, "scripts": scripts, "words": WORDS}
     write_text(live / "settings.js", f"export default {json.dumps(settings)};\n")
     live.rename(static / f"live-{fingerprint(sorted(live.iterdir()))}")
 

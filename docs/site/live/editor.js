@@ -2,13 +2,13 @@
 
 import * as cm from "./codemirror.js";
 import { make } from "./elements.js";
+import { say } from "./words.js";
 
 let count = 0;
 
 /** Fill `parent` with an editor. Setting `.value` does not call `edited`, and can be undone. */
 export function startEditor(parent, { source, label, edited, submit }) {
-  const words = "Shift + Enter runs it. Tab indents once you are editing; Esc, then Tab, always moves on.";
-  const keys = Object.assign(make("p", "web-keys", words), { id: `editor-keys-${count++}` });
+  const keys = Object.assign(make("p", "web-keys", say("keys")), { id: `editor-keys-${count++}` });
   let editing = false;
   let setting = false;
 

@@ -1,10 +1,12 @@
 // An exercise: its controls or its editor, its buttons, and the checker's verdict.
 
+import { startDrafts } from "./drafts.js";
 import { startEditor } from "./editor.js";
 import { all, answersAbove, cellsAbove, make } from "./elements.js";
 import { startForm } from "./forms.js";
 import * as python from "./python.js";
-import { key, recall, remember, UNSAVED } from "./storage.js";
+import { key, recall, remember } from "./storage.js";
+import { say } from "./words.js";
 
 /** The answer as Python. An answer that the form cannot show is shown as code, until Reset. */
 function startAnswer(element, handlers) {
@@ -41,7 +43,7 @@ function startHelp(element, button) {
     const next = hints.find((hint) => !hint.matches(".web-shown"));
     if (next) reveal(next, true);
     else hints.forEach((hint) => reveal(hint, false));
-    button.hint.textContent = next === hints.at(-1) ? "Hide hints" : "Hint";
+    button.hint.textContent = say(next === hints.at(-1) ? "hide_hints" : "hint");
   });
   button.solution.addEventListener("click", () => {
     reveal(solution, !solution.matches(".web-shown"));
@@ -54,6 +56,7 @@ export function startExercise(element) {
   const button = Object.fromEntries(all("[data-does]", element).map((each) => [each.dataset.does, each]));
   const { name } = element.querySelector(".web-code").dataset;
   const answer = startAnswer(element, { edited, submit: check });
+  let begun = false;
   let checking = false;
   let judged; // the answer that the verdict is about
   let saved = true;
@@ -65,11 +68,11 @@ export function startExercise(element) {
   function showState() {
     const [kept, confirmed] = [stored("kept"), stored("confirmed") !== null];
     const isKept = answer.value === kept;
-    const words = confirmed ? "✓ Solved" : "Press Check to see whether this answer is right.";
-    mark.textContent = !saved ? UNSAVED : isKept && (confirmed || judged !== kept) ? words : "";
+    const words = say(confirmed ? "solved" : "unchecked");
+    mark.textContent = !saved ? say("unsaved") : isKept && (confirmed || judged !== kept) ? words : "";
     button.restore.hidden = kept === null || isKept;
-    button.restore.textContent = `Restore my ${confirmed ? "solved" : "earlier"} answer`;
-    button.reset.textContent = answer.value === blank && stored("undo") !== null ? "Undo reset" : "Reset";
+    button.restore.textContent = say(confirmed ? "restore_solved" : "restore_earlier");
+    drafts.show();
     verdict.classList.toggle("web-outdated", "status" in verdict.dataset && answer.value !== judged);
   }
 
@@ -80,7 +83,13 @@ export function startExercise(element) {
 
   function edited() {
     save();
-    python.warmUp();
+    if (!begun) python.warmCells(cells(), true); // they run while the reader types
+    begun = true;
+  }
+
+  function write(source) {
+    answer.show(source === blank ? null : source);
+    save();
   }
 
   function showWaiting() {
@@ -112,15 +121,9 @@ export function startExercise(element) {
   }
 
   button.check.addEventListener("click", check);
-  button.reset.addEventListener("click", () => {
-    const undoing = answer.value === blank;
-    if (!undoing) store("undo", answer.value);
-    answer.show(undoing ? stored("undo") : null);
-    save();
-  });
+  button.reset.addEventListener("click", () => drafts.replaceWith(blank));
   button.restore.addEventListener("click", () => {
-    answer.show(stored("kept"));
-    save();
+    drafts.replaceWith(stored("kept"));
     button.check.focus();
   });
   python.events.addEventListener("progress", showWaiting);
@@ -133,6 +136,8 @@ export function startExercise(element) {
 
   answer.show(null);
   const blank = answer.value;
+  const drafts = startDrafts(name, { blank, read: () => answer.value, write, offered: () => [stored("kept")] });
+  mark.before(drafts.button);
   if (stored("answer") !== null) answer.show(stored("answer"));
   // The first edition noted that an exercise was solved, but not by which answer.
   if (stored("solved") && stored("answer") !== null && stored("kept") === null) store("kept", answer.value);

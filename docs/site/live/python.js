@@ -1,14 +1,15 @@
-// The page's one Python. It starts on first use, and is replaced if it hangs or fails.
+// The page's one Python. It starts when it is first asked for, and is replaced if it hangs or fails.
 
 import settings from "./settings.js";
+import { say } from "./words.js";
 
 const TIME_LIMITS = { prepare: 90, check: 10, run_cell: 30 }; // seconds, for a reader's code
-const SIZE = `${Math.round(settings.bytes / 1e6)} MB`;
 
 let worker; // undefined until it is needed
 let ready = false;
 let mayWarmUp = true;
 let loaded = 0;
+let doing; // the function of the bridge that was called last
 let waiting; // the {resolve, reject} of the one thing that the worker is doing
 let queue = Promise.resolve();
 
@@ -19,11 +20,9 @@ export const isReady = () => ready;
 
 /** What Python is doing, in words, for a reader who is waiting for it. */
 export function activity() {
-  if (ready) return "Python is working…";
-  const share = Math.round((100 * loaded) / settings.bytes);
-  // The two scripts that the worker imports are not counted, and are under a tenth of the whole.
-  const stage = share < 90 ? `${share} %` : "starting";
-  return `Loading Python (${SIZE}, which your browser then keeps): ${stage}…`;
+  if (ready) return say(doing === "prepare" ? "preparing" : "working");
+  const percent = Math.round((100 * loaded) / (settings.bytes - settings.scripts)); // which are imported, unseen
+  return percent < 100 ? say("loading", { percent, megabytes: Math.round(settings.bytes / 1e6) }) : say("starting");
 }
 
 function stop(message) {
@@ -33,8 +32,7 @@ function stop(message) {
 }
 
 function fail(reason) {
-  const advice = "Check your connection, and try again.";
-  stop(ready ? `Python stopped, and will start again. ${reason}` : `Python could not be loaded. ${advice}`);
+  stop(ready ? say("stopped", { reason }) : say("not_loaded"));
   console.warn(reason);
 }
 
@@ -51,7 +49,7 @@ async function launch() {
     events.dispatchEvent(new Event("progress"));
   };
   await reply();
-  ready = true;
+  ready = mayWarmUp = true;
   events.dispatchEvent(new Event("progress"));
 }
 
@@ -66,15 +64,25 @@ function enqueue(job) {
 
 function send(...message) {
   worker.postMessage(message);
+  [doing] = message;
+  events.dispatchEvent(new Event("progress"));
   return reply();
 }
 
-/** Start Python ahead of need. If that fails, it is left to the next real call to try again. */
-export function warmUp() {
-  if (worker || !mayWarmUp) return;
-  mayWarmUp = false;
-  enqueue(() => (mayWarmUp = true)).catch(() => {});
+/** Do something ahead of need. If that fails, it is left to the next real call to try again. */
+function ahead(job) {
+  queue = queue
+    .then(async () => {
+      if (!mayWarmUp) return;
+      if (!worker) await launch();
+      await job();
+    })
+    .catch(() => (mayWarmUp = false));
 }
+
+export const warmUp = () => ahead(() => {});
+export const warmWidget = (call) => ahead(() => send("first_view", call));
+export const warmCells = (cells, forAnAnswer) => ahead(() => timed("prepare", cells, forAnAnswer));
 
 /** Call a function of the bridge. */
 export const call = (...message) => enqueue(() => send(...message));
@@ -82,8 +90,7 @@ export const call = (...message) => enqueue(() => send(...message));
 /** Send a call that runs a reader's code. Ending the worker stops any loop, even one inside C. */
 async function timed(name, ...args) {
   const seconds = TIME_LIMITS[name];
-  const endless = `Your code was still running after ${seconds} seconds, so it was stopped. Is there an endless loop, here or in something above that it uses?`;
-  const timer = setTimeout(() => stop(endless), seconds * 1000);
+  const timer = setTimeout(() => stop(say("endless", { seconds })), seconds * 1000);
   try {
     return await send(name, ...args);
   } finally {

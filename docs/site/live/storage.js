@@ -2,8 +2,6 @@
 
 export const key = (kind, name) => `from-jaccard-to-map:v1:${kind}:${name}`;
 
-export const UNSAVED = "This browser will not store your work, so copy it before you leave the page.";
-
 /** The stored text, or null. A browser may forbid storage altogether. */
 export function recall(kind, name) {
   try {

@@ -8,16 +8,17 @@ let loaded = 0;
 
 // Pyodide reports neither its progress nor a failed download, so its requests come through here.
 self.fetch = async (url) => {
+  const isWasm = `${url}`.endsWith(".wasm"); // the build has compressed it, to about a third
   try {
-    const response = await plainFetch(url);
+    const response = await plainFetch(isWasm ? `${url}.bin` : url);
     if (!response.ok) throw new Error(`The server answered ${response.status}.`);
     const reader = response.clone().body.getReader();
     for (let part; !(part = await reader.read()).done; ) {
       postMessage({ loaded: (loaded += part.value.length) });
     }
-    const wasm = { "Content-Type": "application/wasm" }; // which not every host says
-    const mislabelled = `${url}`.endsWith(".wasm") && response.headers.get("Content-Type") !== wasm["Content-Type"];
-    return mislabelled ? new Response(response.body, { headers: wasm }) : response;
+    if (!isWasm) return response;
+    const wasm = await new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    return new Response(wasm, { headers: { "Content-Type": "application/wasm" } });
   } catch (error) {
     postMessage({ failure: error.message });
     return new Promise(() => {}); // the page now ends this worker

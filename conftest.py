@@ -15,6 +15,11 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture(autouse=True)
+def _no_language_is_left_set(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("lessons_lib.language._chosen", None)
+
+
+@pytest.fixture(autouse=True)
 def _close_figures() -> Iterator[None]:
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):

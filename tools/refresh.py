@@ -1,7 +1,8 @@
 """Format and run notebooks, and store their outputs: `python tools/refresh.py [NOTEBOOK ...]`.
 
 Exercise cells are written afresh from the exercise bank. Timings and widget ids are dropped, so a
-notebook that has not changed gives no diff. A widget is stored as its picture.
+notebook that has not changed gives no diff. A widget is stored as its picture. Each other language's
+notebook is made from the English one and the catalogues, and run too.
 """
 
 import base64
@@ -12,16 +13,20 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import nbformat
 from nbclient import NotebookClient
 from PIL import Image
 
 from lessons_lib import exercise
 from lessons_lib.exercises.cells import IMPORT, exercise_cells
+from lessons_lib.files import write_whole
+from lessons_lib.language import ENGLISH, in_language, languages
 from lessons_lib.widgets.framework.asleep import INSIDE, LIVE
 from lessons_lib.widgets.lessons.answers import BOARDS
+from tools.translation import pages
+from tools.translation.catalogues import translator
 
-CHAPTERS = Path(__file__).parent.parent / "chapters"
 LARGE_PICTURE = 80_000  # characters
 KEPT_METADATA = {"alt", "exercise", "name", "tags"}
 NOTEBOOK_METADATA = {
@@ -77,12 +82,8 @@ def drop_what_varies(notebook: nbformat.NotebookNode) -> None:
                 data["image/png"] = in_256_colours(data["image/png"])
 
 
-def refresh(path: Path) -> None:
-    """Bring one notebook up to date."""
-    subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", path], check=True)
-    notebook = nbformat.read(path, as_version=4)
-    write_exercises(notebook)
-    add_boards(notebook)
+def run_and_store(notebook: nbformat.NotebookNode, path: Path) -> None:
+    """Run a notebook in the folder where it belongs, and write it there."""
     where = {"metadata": {"path": path.parent}}
     client = NotebookClient(notebook, kernel_name="python3", resources=where, coalesce_streams=True)
     client.widget_registry.clear()  # as nbval does, leave what `interact` shows in the cell
@@ -92,7 +93,46 @@ def refresh(path: Path) -> None:
     nbformat.write(notebook, path)
 
 
+def refresh_english(path: Path) -> None:
+    """Bring one of the source notebooks up to date."""
+    subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", path], check=True)
+    notebook = nbformat.read(path, as_version=4)
+    write_exercises(notebook)
+    add_boards(notebook)
+    run_and_store(notebook, path)
+
+
+def translated(path: Path, language: str) -> nbformat.NotebookNode:
+    """An English notebook in another language, before it is run."""
+    notebook = pages.notebook(path, translator(language))
+    with in_language(language):
+        write_exercises(notebook)
+    return notebook
+
+
+def refresh_edition(paths: list[Path], language: str) -> None:
+    """Make a language's notebooks from these English ones, and the files that go with them."""
+    folder = pages.edition_folder(language)
+    for name, content in pages.beside_the_notebooks(language).items():
+        write_whole(folder / name, content)
+    for path in paths:
+        run_and_store(translated(path, language), folder / "chapters" / path.name)
+    write_whole(folder / "docs/glossary.md", pages.edition_glossary(language).encode())
+
+
+@click.command(help=__doc__)
+@click.argument("notebooks", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--lang", type=click.Choice(languages()), default=ENGLISH, help="Only this language.")
+def main(notebooks: tuple[Path, ...], lang: str | None) -> None:
+    paths = [pages.CHAPTERS / path.name for path in notebooks] or pages.NOTEBOOKS
+    for language in [lang] if lang else languages():
+        if language == ENGLISH:
+            for path in paths:
+                refresh_english(path)
+        else:
+            refresh_edition(paths, language)
+        click.echo(f"Refreshed in {language}: {', '.join(path.stem for path in paths)}")
+
+
 if __name__ == "__main__":
-    for path in [Path(name) for name in sys.argv[1:]] or sorted(CHAPTERS.glob("*.ipynb")):
-        refresh(path)
-        print(f"Refreshed {path.name}")
+    main()

@@ -5,10 +5,12 @@ from pathlib import Path
 import nbformat
 
 from docs.build_glossary import glossary
-from lessons_lib.language import with_comments
+from lessons_lib.language import LANGUAGE_FILE, with_comments
 from tools.translation import ROOT, Translate, markdown
+from tools.translation.catalogues import translator
 
-NOTEBOOKS = sorted((ROOT / "chapters").glob("*.ipynb"))
+CHAPTERS = ROOT / "chapters"
+NOTEBOOKS = sorted(CHAPTERS.glob("*.ipynb"))
 
 
 def edition_folder(language: str) -> Path:
@@ -36,3 +38,19 @@ def cheat_sheet(translate: Translate) -> str:
 def glossary_page(translate: Translate, chapters: list[Path]) -> str:
     """The glossary's Markdown, with the terms of those chapters."""
     return glossary(markdown.translated(glossary(chapters=[]), translate), chapters)
+
+
+def edition_glossary(language: str) -> str:
+    """The glossary of the terms in a language's own notebooks."""
+    chapters = sorted(edition_folder(language).glob("chapters/[0-9]*.ipynb"))
+    return glossary_page(translator(language), chapters)
+
+
+def beside_the_notebooks(language: str) -> dict[str, bytes]:
+    """An edition's other files. The data is copied, since Windows may not keep a link."""
+    data = [path for path in CHAPTERS.glob("data/**/*") if path.is_file()]
+    return {
+        f"chapters/{LANGUAGE_FILE}": f"{language}\n".encode(),
+        "docs/cheat-sheet.md": cheat_sheet(translator(language)).encode(),
+        **{path.relative_to(ROOT).as_posix(): path.read_bytes() for path in data},
+    }

@@ -1,5 +1,7 @@
 """The error that bad input raises, and the words for its cure in the place where it is read."""
 
+import re
+from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import Literal, Self
 
@@ -47,3 +49,18 @@ def option(name: str, value: object) -> str:
     """
     flag = f"--{name.replace('_', '-')}"
     return worded(flag if value is True else f"{flag} {value}", f"{name}={value!r}")
+
+
+def choose_classes(names: Sequence[str] = (), kitti: bool = False) -> str:
+    """How to evaluate only these classes. Many names, or odd ones, are left for the user to type.
+
+    >>> choose_classes(["car"])
+    "ll.select_classes(truth, detections, ['car'])"
+    """
+    plain = 0 < len(names) <= 5 and all(re.fullmatch(r"\w[\w -]*", name) for name in names)
+    names, protocol = list(names) if plain else ["A", "B"], ", protocol='kitti'" * kitti
+    return worded(
+        f'--classes "{",".join(names)}"',
+        f"ll.select_classes(truth, detections, {names}{protocol})",
+        f"files.load(classes={names}, protocol=PROTOCOL)",
+    )

@@ -9,9 +9,11 @@ from weakref import WeakSet
 from IPython import get_ipython
 from IPython.display import Markdown, display
 
-from .errors import InputError
+from .errors import PLACE, InputError
 from .files import has_content, write_whole
 from .metrics.data import Detections, Truth
+from .metrics.protocol import Protocol
+from .metrics.selection import select_classes
 from .readers import load
 from .report import write_report
 from .tables import printable
@@ -34,19 +36,25 @@ class YourFiles:
     def __init__(self, truth: Path | str, detections: Path | str) -> None:
         self.truth, self.detections = truth, detections
 
-    def load(self, **options: Any) -> tuple[Truth, Detections]:
-        """Read the files. The options are those of `ll.load`."""
+    def load(
+        self, *, classes: Any = None, protocol: Protocol | str = "coco", **options: Any
+    ) -> tuple[Truth, Detections]:
+        """Read the files as `ll.load` does, and keep any `classes` as `ll.select_classes` does."""
         _LOADED.discard(self)
-        self._boxes = load(self.truth, self.detections, **options)
-        _LOADED.add(self)
         if shell := get_ipython():
-            shell.events.register("post_run_cell", _forget_after_an_error)
+            shell.events.register("post_run_cell", _after_a_cell)
+        self._boxes = load(self.truth, self.detections, **options)
+        if classes is not None:
+            self._boxes = select_classes(*self._boxes, classes, protocol=protocol)
+        _LOADED.add(self)
         return self.boxes()
 
     def boxes(self) -> tuple[Truth, Detections]:
         """Print the two paths, and return their boxes. After a failed load there are none."""
         if self not in _LOADED:
             raise InputError("No files are loaded. Fix the cell with the two paths, and run it.")
+        if get_ipython():  # for the rest of this cell, cures speak of `files.load` and PROTOCOL
+            PLACE.set("cell")
         for role, path in [("Truth:     ", self.truth), ("Detections:", self.detections)]:
             is_the_books = Path(path).resolve().parent == Path(_PHOTOGRAPHS).resolve()
             is_the_books &= Path(path).name in ("truth.json", "detections.json")
@@ -84,7 +92,8 @@ class YourFiles:
         return folder / f"report-{last + 1}-{name}.html"
 
 
-def _forget_after_an_error(result: Any) -> None:
+def _after_a_cell(result: Any) -> None:
     """A mistyped path can stop its cell before the load begins. That is a failed load too."""
+    PLACE.set("script")
     if result and not result.success and "YourFiles(" in result.info.raw_cell:
         _LOADED.clear()

@@ -1,5 +1,6 @@
 """The last part of chapter 8 and of the workshop, run cell by cell as a reader would."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -49,6 +50,36 @@ def test_after_a_failed_load_every_later_cell_stops(shell, name):
         for source in later:
             assert "No files are loaded" in str(shell.run_cell(source).error_in_exec)
     assert list(Path().glob("*.html")) == []
+
+
+@pytest.mark.parametrize("name", ["08_your_detector", "workshop"])
+def test_cures_work_in_the_cell_with_the_two_paths(shell, name, capsys):
+    cells = [c.source for c in nbformat.read(CHAPTERS / f"{name}.ipynb", as_version=4).cells]
+    paths = next(source for source in cells if source.startswith("TRUTH ="))
+    paths = paths.replace("data/photos/truth.json", "t.csv").replace(
+        "data/photos/detections.json", "d.csv"
+    )
+    evaluate = next(
+        source for source in cells if "result = ll.evaluate(truth, detections, p" in source
+    )
+    rows = [
+        f"a,{label},{60 * i},0,50,50" for i, label in enumerate(["Car"] * 110 + ["Van", "Cyclist"])
+    ]
+    Path("t.csv").write_text("\n".join(["image,label,x,y,w,h", *rows]), encoding="utf-8")
+    found = [f"{row.replace('Van', 'Car')},{i / 200}" for i, row in enumerate(rows[:-1])]
+    Path("d.csv").write_text("\n".join(["image,label,x,y,w,h,score", *found]), encoding="utf-8")
+
+    def printed(cell):
+        for source in ("import lessons_lib as ll", cell, evaluate):
+            assert shell.run_cell(source).success
+        return capsys.readouterr().out
+
+    kitti = paths.replace('= "coco"', '= "kitti"')
+    printed(kitti.replace("files.load()", re.search(r"files.load\(.*\)", printed(kitti))[0]))
+    assert shell.user_ns["result"].summary["mAP_moderate"] == 1  # the van is still forgiven
+    lifted = re.search(r"PROTOCOL = .*\)", printed(paths))[0]
+    assert "cap of" not in printed(paths.replace('PROTOCOL = "coco"', lifted))
+    assert "ll.select_classes" in repr(ll.evaluate(*ll.load("t.csv", "d.csv")))  # after the cell
 
 
 def test_each_path_is_named_as_yours_or_the_books(capsys):

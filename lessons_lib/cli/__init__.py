@@ -4,6 +4,7 @@ import io
 import sys
 from functools import partial
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -26,6 +27,18 @@ class Lessons(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        """Refuse an option that is given twice, of which click would keep only the last value."""
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is None:  # while a shell completes a name
+            return name, command, rest
+        parser = command.make_parser(click.Context(command, resilient_parsing=True))
+        given = parser.parse_args(list(rest))[2]
+        for option in given:
+            if given.count(option) > 1 and not option.multiple:
+                raise Refusal(f"{option.opts[0]} is given twice. Give it once; see --help.")
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> object:
         if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack the letters of a name.

@@ -43,8 +43,12 @@ def _thresholds(_: click.Context, option: click.Parameter, text: str | None) -> 
     return by_class
 
 
-def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
-    return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
+def _names(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> list[str] | None:
+    return [name.strip() for name in ",".join(texts).split(",") if name.strip()] if texts else None
+
+
+def _offsets(_: click.Context, __: click.Parameter, text: str) -> list[int]:
+    return [click.INT(part) for part in text.split(",")]
 
 
 def _cap(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, int | None]:
@@ -73,7 +77,11 @@ cap_option = click.option(
     help="Detections kept per image and class; 100 under coco.",
 )
 classes_option = click.option(
-    "--classes", metavar="A,B", callback=_names, help="Evaluate only these, by name or id."
+    "--classes",
+    metavar="A,B",
+    multiple=True,
+    callback=_names,
+    help="Evaluate only these, by name or id.",
 )
 min_score_option = click.option(
     "--min-score",
@@ -84,10 +92,16 @@ min_score_option = click.option(
 READING_OPTIONS = [
     click.option("--truth-format", type=FORMAT, help="If the files do not tell."),
     click.option("--detections-format", type=FORMAT, help="If the files do not tell."),
+    click.option("--truth-encoding", metavar="NAME", help="If not UTF-8: gbk, cp1252, utf-16..."),
+    click.option("--detections-encoding", metavar="NAME", help="The same, and for --names."),
     click.option("--image-size", metavar="WxH", help="The size of all images, for YOLO boxes."),
     click.option("--images", metavar="FOLDER", help="The images, if not in the usual place."),
     click.option(
-        "--class-offset", metavar="N", default=0, help="Add N to the detections' class ids."
+        "--class-offset",
+        metavar="N",
+        default="0",
+        callback=_offsets,
+        help="Add N to the detections' class ids; N,M for two detectors.",
     ),
     click.option(
         "--names", metavar="FILE", help="The detector's class names: data.yaml, or one a line."

@@ -9,9 +9,15 @@ import numpy as np
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import Floats, Ints, mean_of_defined
 from lessons_lib.metrics.checks.mixups import check_for_mixups
-from lessons_lib.metrics.checks.notices import about_ranking, about_subset
+from lessons_lib.metrics.checks.notices import (
+    about_coverage,
+    about_ranking,
+    about_subset,
+    images_with_objects,
+    images_without_detections,
+)
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import find, id_list, some
+from lessons_lib.metrics.data.ids import Id, find, id_list, some
 from lessons_lib.metrics.engine.dataset import Dataset
 from lessons_lib.metrics.engine.greedy import match_greedily
 from lessons_lib.metrics.engine.kitti import KittiCurves
@@ -51,6 +57,7 @@ class Evaluation(ShownAsTables):
     - `per_class`: for each class name, the same metrics without the leading m.
     - `ap`: AP for each of `class_names` and `iou_thresholds` (under KITTI's rules, each level).
     - `mean_f1`: under Ultralytics' rules, the curve on which precision and recall were read.
+    - `images_without_detections`: the images that have objects and no detection.
     - `notices`: what you should know about the input before you trust the numbers.
     - `reading`: how `load` read the files, in one line; empty for arrays.
 
@@ -84,12 +91,21 @@ class Evaluation(ShownAsTables):
         self._own_notices, self.reading = by_class.notices, data.detections.reading
 
     @cached_property
+    def _data(self) -> Dataset:
+        """The images that were evaluated, as a data set."""
+        whole = self._weights is None
+        return self._curves.data if whole else Dataset(*self._inputs(), self.protocol)
+
+    @property
+    def images_without_detections(self) -> tuple[Id, ...]:
+        """The images that have objects, and no detection at any score."""
+        return images_without_detections(self._data)
+
+    @cached_property
     def notices(self) -> list[str]:
         """What you should know about these images and detections before you trust the numbers."""
-        whole = self._weights is None
-        data = self._curves.data if whole else Dataset(*self._inputs(), self.protocol)
-        gone = about_subset(self._curves.data, data, self.class_names)
-        return [*about_ranking(data), *gone, *self._own_notices]
+        gone = about_subset(self._curves.data, self._data, self.class_names)
+        return [*about_ranking(self._data), *gone, *self._own_notices]
 
     def subset(self, image_ids: Any) -> "Evaluation":
         """The metrics of some images, such as those taken at night, with no new matching."""
@@ -125,6 +141,8 @@ class Evaluation(ShownAsTables):
             **self.protocol.to_dict(),
             "summary": for_json(self.summary),
             "per_class": {name: for_json(row) for name, row in self.per_class.items()},
+            "images_with_objects": len(images_with_objects(self._data)),
+            "images_without_detections": len(self.images_without_detections),
             "notices": list(self.notices),
             **({"reading": self.reading} if self.reading else {}),
         }
@@ -142,7 +160,7 @@ class Evaluation(ShownAsTables):
             for (name, row), n in zip(self.per_class.items(), self.n_truth.tolist())
             if n
         ]
-        notes = [*filter(None, [self.reading]), *as_notes(self.notices)]
+        notes = [about_coverage(self._data), *filter(None, [self.reading]), *as_notes(self.notices)]
         return [summary, Table("By class", ["class", "objects", *shown], by_class, notes)]
 
 

@@ -9,9 +9,11 @@ import numpy as np
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.checks.mixups import ENOUGH_IN_ARRAYS, check_files_for_mixups
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import Coded, Id, id_list
+from lessons_lib.metrics.data.ids import Coded, Id, find, id_list, is_number, some
 from lessons_lib.metrics.data.items import Item, is_item, read_item
-from lessons_lib.metrics.data.names import ClassNames
+from lessons_lib.metrics.data.names import ClassNames, names_by_label
+
+NAME_THEM = "Give class_names={label: name, ...}, with the targets' labels and the model's names."
 
 
 def from_images(
@@ -25,8 +27,9 @@ def from_images(
 ) -> tuple[Truth, Detections]:
     """Truth and detections from two lists that have one item for each image, in the same order.
 
-    An item is a dict as torchvision and torchmetrics have it, a `supervision.Detections`, or
-    Ultralytics' `Results` or `Boxes`. Tensors may be on any device.
+    An item is a dict as torchvision, torchmetrics and Hugging Face have it, a list of COCO's
+    annotations, a `supervision.Detections`, or Ultralytics' `Results` or `Boxes`. Tensors may be on
+    any device. Where both sides name their classes, they pair by name.
 
     `box_format` is that of the dicts, or a pair for (targets, predictions). The images are
     numbered from 0, unless you give `image_ids`. The rest is as for `Truth` and `Detections`.
@@ -41,11 +44,18 @@ def from_images(
     real, found = _read(targets, "targets"), _read(predictions, "predictions")
     _check_pairs(real, found)
     ids = _image_ids(image_ids, len(real))
+    if 0 < max(item.reach for item in real) <= 1.01 and not as_declared:
+        raise InputError(
+            "The targets seem to be fractions of padded images, and the padding is unknown. "
+            "Give each image's list of COCO annotations instead, or process one image at a time "
+            "with do_pad=False. If the images were only stretched, pass as_declared=True."
+        )
+    names = (_own_names(real) or None) if class_names is None else class_names
     with _naming_the_image(real, "targets"):
         truth = Truth(
             **_columns(real, ids, formats[0]),
             all_image_ids=ids,
-            class_names=found[0].class_names if class_names is None else class_names,
+            class_names=found[0].model_names if names is None else names,
             crowd=_joined(real, "iscrowd"),
         )
         area = _joined(real, "area")
@@ -57,9 +67,38 @@ def from_images(
             scores=_joined(found, "scores"),
             as_declared=as_declared,
         )
+    if names is not None or not all(map(is_number, truth.classes)):
+        detections = _by_name(
+            truth, detections, names_by_label(names, truth.classes), _own_names(found)
+        )
+    elif (known := found[0].model_names) and len(truth.classes) > len(known) and not as_declared:
+        raise InputError(f"The targets have labels that the model lacks. {NAME_THEM}")
     if len(truth) < ENOUGH_IN_ARRAYS:  # `evaluate` would take so few for a scene made by hand
         check_files_for_mixups(truth, detections)
     return truth, detections
+
+
+def _own_names(items: list[Item]) -> dict[Id, str]:
+    return {label: name for item in items for label, name in item.class_names.items()}
+
+
+def _by_name(
+    truth: Truth, detections: Detections, given: dict[Id, str], names: dict[Id, str]
+) -> Detections:
+    """The detections with the truth's labels for the names that the detector gives its classes."""
+    theirs, ours = list(names.values()), truth.class_names
+    if all(name in (str(label), given.get(label)) for label, name in names.items()):
+        return detections  # the two lists agree, or the detector's only repeats its ids
+    if find(theirs, among=ours).max() < 0:
+        raise InputError(
+            f"The detector's classes are {some(theirs)}, and the truth's {some(ours)}. {NAME_THEM}"
+        )
+    named = [names.get(label, f"unnamed {label}") for label in detections.classes]
+    labels = [
+        truth.classes[i] if i >= 0 else f"class {name}" if is_number(name) else name
+        for name, i in zip(named, find(named, among=ours).tolist())
+    ]
+    return detections.replace(labels=Coded(labels, detections.class_index))
 
 
 def _read(items: Any, side: str) -> list[Item]:

@@ -6,15 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, choose_classes
 from lessons_lib.metrics import rates
 from lessons_lib.metrics.arrays import Flags, Floats, Ints
 from lessons_lib.metrics.checks.mixups import check_for_mixups
-from lessons_lib.metrics.checks.notices import about_boxes
+from lessons_lib.metrics.checks.notices import (
+    about_boxes,
+    about_coverage,
+    images_without_detections,
+)
 from lessons_lib.metrics.curves import Curve
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.detections import lowest_score
-from lessons_lib.metrics.data.ids import some
+from lessons_lib.metrics.data.ids import Id, some
 from lessons_lib.metrics.engine.dataset import Dataset
 from lessons_lib.metrics.engine.greedy import match_greedily
 from lessons_lib.metrics.engine.pairs import Pairs, find_candidates
@@ -72,7 +76,7 @@ class Matches(ShownAsTables):
         ]:
             raise InputError(
                 f"There is no score threshold for {some(lacking)}. Give one for every class that "
-                "has detections, or choose fewer classes (--classes, or ll.select_classes)."
+                f"has detections, or keep fewer classes with {choose_classes()}."
             )
         return self.detections.scores >= lowest
 
@@ -92,6 +96,11 @@ class Matches(ShownAsTables):
     def at(self, min_score: MinScore) -> "Matches":
         """The outcome at another score threshold, without matching again."""
         return Matches(self._data, self._pairs, min_score)
+
+    @property
+    def images_without_detections(self) -> tuple[Id, ...]:
+        """The images that have objects, and no detection at any score."""
+        return images_without_detections(self._data)
 
     @cached_property
     def notices(self) -> list[str]:
@@ -168,7 +177,10 @@ class Matches(ShownAsTables):
             named.append(("all classes", self))
         rows = [[name, c.tp, c.fp, c.fn, c.precision, c.recall, c.f1] for name, c in named]
         header = ["class", "TP", "FP", "FN", "precision", "recall", "F1"]
-        return [Table(f"Matches {self.conditions}", header, rows, as_notes(self.notices))]
+        coverage = [about_coverage(self._data)] if self.images_without_detections else []
+        return [
+            Table(f"Matches {self.conditions}", header, rows, coverage + as_notes(self.notices))
+        ]
 
     @property
     def conditions(self) -> str:

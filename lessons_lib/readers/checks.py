@@ -82,7 +82,7 @@ def check_roles(truth: Parsed, detections: Parsed, as_declared: bool) -> Iterato
     """Detections have scores, and truth has none."""
     # Some tools write a score of 1 beside every true object.
     scored, found_scored = (
-        parsed.scores is not None and bool((parsed.scores != 1).any())
+        parsed.scores is not None and bool((np.nan_to_num(parsed.scores, nan=1) != 1).any())
         for parsed in (truth, detections)
     )
     if len(detections.boxes) and scored and not found_scored:
@@ -145,16 +145,6 @@ def check_pair(
     except InputError as error:
         raise error_at(where, str(error)) from None
     notices = _check_bounds(truth, where, detections.as_declared)
-    with_objects = [
-        truth.images[i] for i in np.flatnonzero(np.bincount(truth.image_index)).tolist()
-    ]
-    undetected = int((find(with_objects, among=detections.images) < 0).sum())
-    if len(detections) and undetected >= max(2 * MIN_BOXES, 0.4 * len(with_objects)):
-        notices.append(
-            f"{undetected:,} of the {len(with_objects):,} images with objects have no detections, "
-            "and their objects count as missed. Check that the truth holds only the split that the "
-            "detector was run on."
-        )
     if min(len(truth), len(detections)) < ENOUGH_IN_ARRAYS:  # others get these with the result
         notices += about_fit(truth, detections, ENOUGH_IN_FILES)
     return notices

@@ -14,7 +14,7 @@ import numpy as np
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import Floats
 from lessons_lib.metrics.data.ids import Coded, Id, find
-from lessons_lib.readers.files import as_text, opened, with_progress
+from lessons_lib.readers.files import Encoding, opened, with_progress
 from lessons_lib.readers.parsed import ROTATED, Coder, Parsed, clean_id, coded, error_at
 from lessons_lib.readers.shapes import quarter_turned
 
@@ -77,13 +77,19 @@ class Instances(msgspec.Struct):
     categories: list[Category] | None = None
 
 
-def read(path: Path) -> Parsed:
+def read(path: Path, encoding: Encoding) -> Parsed:
     """The boxes of a COCO file, of either kind."""
     with opened(path) as raw:
         file = raw if raw.seekable() else io.BytesIO(raw.read())  # a pipe can be read only once
-        if bracket := re.match(rb"(\xef\xbb\xbf)?\s*\[", file.read(SLICE)):
-            return _read_results(file, bracket.end(), path)
-        return _read_instances(_content(file), path)
+        if encoding.name:
+            file = io.BytesIO(encoding.decode(file.read(), path).encode())
+        try:
+            if bracket := re.match(rb"(\xef\xbb\xbf)?\s*\[", file.read(SLICE)):
+                return _read_results(file, bracket.end(), path)
+            return _read_instances(_content(file), path)
+        except InputError:
+            Encoding(encoding.role).decode(_content(file), path)  # raises, if it is to blame
+            raise
 
 
 def _content(file: BinaryIO) -> bytes:
@@ -249,7 +255,6 @@ def _decode(content: bytes, kind: type[T], path: Path) -> T:
             advice += f" With an angle, the boxes are rotated. {ROTATED}"
         raise error_at(f"{path}, record {record.strip('`')}", f"{cause}. {advice}") from None
     except (ValueError, RecursionError) as error:
-        as_text(content, path)  # raises, if the encoding is to blame
         raise _syntax_error(content, str(error), kind, path) from None
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from lessons_lib.metrics.arrays import Floats
 from lessons_lib.metrics.data.ids import Coded
 from lessons_lib.readers.columns import parsed_table
-from lessons_lib.readers.files import read_text, with_progress
+from lessons_lib.readers.files import Encoding, with_progress
 from lessons_lib.readers.header import Header
 from lessons_lib.readers.parsed import Coder, Parsed, clean_id, coded, error_at
 
@@ -26,8 +26,8 @@ FLAGS = {"": "0", "false": "0", "no": "0", "true": "1", "yes": "1"}
 class CsvFile:
     """A file's header, and its rows as text."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.text = path, read_text(path)
+    def __init__(self, path: Path, encoding: Encoding) -> None:
+        self.path, self.text = path, encoding.read(path)
         self.decimal_marks: set[str] = set()
         top = io.StringIO(self.text[:100_000], newline=None).readlines()[:TITLE_ROWS]
         if not self.text.strip():
@@ -89,6 +89,8 @@ class CsvFile:
         start = len(self.line_numbers) - len(cells)
         if meaning in OPTIONAL:
             cells = [FLAGS.get(cell.strip().lower(), cell) for cell in cells]
+        if meaning == "score":  # a truth may leave its scores blank
+            cells = [cell or "nan" for cell in cells]
         if self.delimiter != ",":
             joined = "".join(cells)
             self.decimal_marks |= {mark for mark in ".," if mark in joined}
@@ -111,9 +113,9 @@ class CsvFile:
             raise error_at(self.where(start + row), message) from None
 
 
-def read(path: Path) -> Parsed:
+def read(path: Path, encoding: Encoding) -> Parsed:
     """The boxes of a table."""
-    table = CsvFile(path)
+    table = CsvFile(path, encoding)
     header, rows = table.header, table.rows()
     columns, rivals = header.columns, [i for each in header.rivals.values() for i in each]
     as_text = [*(columns[m] for m in TEXT if m in columns), *header.videos.values(), *rivals]

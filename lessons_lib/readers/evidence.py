@@ -8,7 +8,7 @@ import numpy as np
 from lessons_lib.metrics.arrays import Floats
 from lessons_lib.metrics.boxes import convert_boxes, look_like_fractions
 from lessons_lib.metrics.checks.mixups import unless_as_declared
-from lessons_lib.metrics.checks.sample import Sample, far_better
+from lessons_lib.metrics.checks.sample import MOST_OBJECTS, Sample, far_better, spread
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import Coded, Id, find, is_number, loosely
 from lessons_lib.readers.images import image_stem
@@ -23,7 +23,7 @@ def sample_of(truth: Parsed, found: Parsed, sizes: Sizes) -> Sample:
         real = Truth(_corners(truth, sizes), truth.labels, truth.image_ids)
     with found.naming_the_line():
         detections = Detections(_corners(found, sizes), scores, found.labels, found.image_ids)
-    return Sample(real, detections, every_image=True)
+    return Sample(real, detections, rows=spread(np.arange(len(real)), MOST_OBJECTS))
 
 
 def fit(truth: Parsed, found: Parsed, sizes: Sizes, images: list[Id] | None = None) -> Floats:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
+from lessons_lib.errors import option
 from lessons_lib.readers.parsed import error_at
 
 T = TypeVar("T")
@@ -35,22 +36,36 @@ def read_bytes(path: Path | str) -> bytes:
         return file.read()
 
 
-def as_text(content: bytes, path: Path | str) -> str:
-    r"""UTF-8 bytes as text, without a byte-order mark.
+class Encoding(NamedTuple):
+    r"""How the text of the "truth" or the "detections" is stored: as UTF-8, unless it is named.
 
-    >>> as_text(b"\xef\xbb\xbfcar", "names.txt")
+    >>> Encoding("truth").decode(b"\xef\xbb\xbfcar", "names.txt")
     'car'
     """
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise error_at(f"{path}, line {line}", "the text is not UTF-8. Save it as UTF-8.") from None
 
+    role: str
+    name: str | None = None
 
-def read_text(path: Path | str) -> str:
-    """A UTF-8 file's text."""
-    return as_text(read_bytes(path), path)
+    @property
+    def cure(self) -> str:
+        """What to do about bytes that are not in this encoding."""
+        naming = option(f"{self.role}_encoding", "NAME")
+        return f"Save it as UTF-8, or name its encoding with {naming}: gbk, cp1252, utf-16..."
+
+    def decode(self, content: bytes, path: Path | str) -> str:
+        """The bytes as text, without a byte-order mark."""
+        try:
+            return content.decode(self.name or "utf-8").removeprefix("\ufeff")
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            message = f"the text is not {self.name or 'UTF-8'}. {self.cure}"
+            raise error_at(f"{path}, line {line}", message) from None
+        except (LookupError, UnicodeError):
+            raise error_at(path, f"{self.name!r} is no known encoding. {self.cure}") from None
+
+    def read(self, path: Path | str) -> str:
+        """A file's text."""
+        return self.decode(read_bytes(path), path)
 
 
 def files_in(path: Path, *suffixes: str) -> list[str]:

@@ -7,46 +7,59 @@ from pathlib import Path
 from lessons_lib.errors import InputError, option
 from lessons_lib.metrics.data.ids import some
 from lessons_lib.readers import coco, csv, kitti, voc, yolo
-from lessons_lib.readers.files import files_in, read_text, stem
+from lessons_lib.readers.files import Encoding, files_in, stem
 from lessons_lib.readers.header import Header
 from lessons_lib.readers.lines import holds_labels, is_number, label_files
+from lessons_lib.readers.names import is_yaml
 from lessons_lib.readers.parsed import Parsed, error_at
 
 FORMATS = ("coco", "voc", "yolo", "yolo-segment", "yolo-pose", "kitti", "csv")
 BY_EXTENSION = {".json": "coco", ".csv": "csv", ".tsv": "csv", ".xml": "voc"}
 
 
-def parse(path: Path, name: str | None, truth: Parsed | None = None, keypoints: int = 0) -> Parsed:
+def parse(
+    path: Path,
+    name: str | None,
+    encoding: Encoding,
+    truth: Parsed | None = None,
+    keypoints: int = 0,
+) -> Parsed:
     """The truth's files, or with `truth` those of its detections. `name` is their format."""
-    role = "truth" if truth is None else "detections"
+    role = encoding.role
     if not os.path.exists(path):
         raise error_at(path, "there is no such file or folder. Check the path.")
-    name = guess_format(path, role) if name is None else name.lower()
+    if is_yaml(path):
+        near = [*path.parent.glob("labels/*"), *path.parent.glob("*/labels")]
+        folders = some(sorted(str(each) for each in near if each.is_dir())) or "labels/val"
+        message = "this describes a data set, and holds no boxes. Give one split's folder of labels"
+        raise error_at(path, f"{message}, such as {folders}.")
+    name = guess_format(path, encoding) if name is None else name.lower()
     if name not in FORMATS:
         raise InputError(f"Unknown format {name!r}. Choose from {', '.join(FORMATS)}.")
     if name in ("coco", "csv"):
-        return coco.read(path) if name == "coco" else csv.read(path)
+        return coco.read(path, encoding) if name == "coco" else csv.read(path, encoding)
     xml = files_in(path, ".xml") if path.is_dir() or path.suffix.lower() == ".xml" else []
     if name == "voc" and xml and role == "truth":
-        return voc.read_annotations(path, xml)
+        return voc.read_annotations(path, xml, encoding)
     text = [] if path.suffix.lower() == ".xml" else label_files(path)
     if name == "voc" and xml and not text:
-        return voc.read_annotations(path, xml)
+        return voc.read_annotations(path, xml, encoding)
     if not text:
         _refuse_unless_empty(path, role)
     if name == "voc":
-        return voc.read_results(path, truth)
+        return voc.read_results(path, truth, encoding)
     if name == "kitti":
-        return kitti.read(path)
-    return yolo.read(path, role, name, (truth and truth.keypoints) or keypoints)
+        return kitti.read(path, encoding)
+    return yolo.read(path, encoding, name, (truth and truth.keypoints) or keypoints)
 
 
-def guess_format(path: Path, role: str) -> str:
+def guess_format(path: Path, encoding: Encoding) -> str:
     """The format, by the extension, or for text files by their first line.
 
-    >>> guess_format(Path("Results.JSON"), "detections")
+    >>> guess_format(Path("Results.JSON"), Encoding("detections"))
     'coco'
     """
+    role = encoding.role
     advice = (
         f"Name it with {option(f'{role}_format', 'NAME')} ({', '.join(FORMATS)}). Save a "
         "spreadsheet as CSV first, and unpack an archive."
@@ -57,13 +70,15 @@ def guess_format(path: Path, role: str) -> str:
         return BY_EXTENSION[path.suffix.lower()]
     text = label_files(path)
     xml = files_in(path, ".xml") if path.is_dir() else []
-    if xml and (not text or (role == "truth" and any(map(voc.is_annotation, xml)))):
+    if xml and (
+        not text or (role == "truth" and any(voc.is_annotation(file, encoding) for file in xml))
+    ):
         return "voc"
     unclear = None
     for file in text:
         if "_det_" in stem(file) and stem(file).startswith("comp"):
             return "voc"
-        lines = read_text(file).strip().splitlines()
+        lines = encoding.read(file).strip().splitlines()
         if lines and not path.is_dir() and not Header(re.split("[\t,;|]", lines[0])).missing:
             return "csv"  # Excel saves a table with tabs as .txt
         if lines and (len(text) == 1 or holds_labels(lines)):
@@ -72,10 +87,11 @@ def guess_format(path: Path, role: str) -> str:
                     return name
             unclear = unclear or (file, lines[0])
     if unclear:
+        commas = " Put spaces between the numbers, and no commas." * ("," in unclear[1])
         raise error_at(
             unclear[0],
-            f"the line {unclear[1][:80]!r} is in no known format. {yolo.LAYOUT} For any other "
-            f"layout, write {voc.AS_A_TABLE}",
+            f"the line {unclear[1][:80]!r} is in no known format. {yolo.LAYOUT}{commas} For any "
+            f"other layout, write {voc.AS_A_TABLE}",
         )
     return "yolo"  # without any lines, it makes no difference
 

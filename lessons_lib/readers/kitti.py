@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lessons_lib.readers.files import Encoding
 from lessons_lib.readers.lines import Lines, is_number
 from lessons_lib.readers.parsed import Parsed, coded, error_at
 
@@ -13,9 +14,9 @@ LAYOUT = (
 )
 
 
-def read(path: Path) -> Parsed:
+def read(path: Path, encoding: Encoding) -> Parsed:
     """The boxes of a label_2 folder, or of a folder of results."""
-    lines = Lines(path)
+    lines = Lines(path, encoding)
     parts = [_name_and_count(line) for line in lines.text]
     counts = np.array([count for _, count in parts], np.int64)
     if (wrong := (counts < 14) | (counts > 15)).any():

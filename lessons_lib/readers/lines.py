@@ -8,7 +8,7 @@ import numpy as np
 
 from lessons_lib.metrics.arrays import Floats, Ints
 from lessons_lib.metrics.data.ids import Coded, Id
-from lessons_lib.readers.files import files_in, read_text, stem, with_progress
+from lessons_lib.readers.files import Encoding, files_in, stem, with_progress
 from lessons_lib.readers.parsed import clean_id, error_at
 
 NUMBER = re.compile(r"(?<![^\s,;])[-+]?\.?\d[\d.e+-]*(?![^\s,;])")
@@ -45,13 +45,14 @@ def is_number(text: str) -> bool:
 class Lines:
     """The lines of some files that are not blank, as the rows of one table."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: Encoding) -> None:
+        self.encoding = encoding
         self.path, files, counts = path, label_files(path), []
         self.files: list[str] = []
         self.skipped: list[str] = []
         self.text: list[str] = []
         for file in with_progress(files, len(files), "Reading labels"):
-            lines = list(filter(None, map(str.strip, read_text(file).splitlines())))
+            lines = list(filter(None, map(str.strip, encoding.read(file).splitlines())))
             if lines and len(files) > 1 and not holds_labels(lines):
                 self.skipped.append(file)
                 continue
@@ -71,7 +72,9 @@ class Lines:
     def where(self, row: int) -> str:
         """The file and line of a row."""
         file = self.files[self.file_index[row]]
-        lines = [n for n, line in enumerate(read_text(file).splitlines(), 1) if line.strip()]
+        lines = [
+            n for n, line in enumerate(self.encoding.read(file).splitlines(), 1) if line.strip()
+        ]
         return f"{file}, line {lines[row - np.searchsorted(self.file_index, self.file_index[row])]}"
 
     def field_counts(self) -> Ints:

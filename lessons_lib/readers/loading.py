@@ -1,7 +1,7 @@
 """From paths to a `Truth` and `Detections` that belong together."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.errors import InputError, option
+from lessons_lib.errors import InputError, option, worded
 from lessons_lib.metrics.boxes import look_like_fractions
 from lessons_lib.metrics.checks.labels import Numbering
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import Id
+from lessons_lib.metrics.data.ids import Coded, Id
 from lessons_lib.readers import checks
 from lessons_lib.readers.classes import ClassPairing, apply_names, without_empty_namesakes
 from lessons_lib.readers.evidence import check_frame_numbers, settle_score, settle_shapes
+from lessons_lib.readers.files import Encoding
 from lessons_lib.readers.formats import parse
 from lessons_lib.readers.images import find_images, sizes_of
 from lessons_lib.readers.names import keypoint_numbers, read_names
@@ -34,9 +35,11 @@ class Options:
 
     truth_format: str | None = None
     detections_format: str | None = None
+    truth_encoding: str | None = None
+    detections_encoding: str | None = None
     image_size: Size | str | None = None
     images: Path | str | None = None
-    class_offset: int = 0
+    class_offset: int | Sequence[int] = 0  # one for all detectors, or one for each
     names: Names | None = None
     as_declared: bool = False
     pair_images: str | None = None
@@ -48,11 +51,12 @@ def load(truth: Path | str, detections: Path | str, **options: Any) -> tuple[Tru
 
     - `truth_format`, `detections_format`: "coco", "voc", "yolo", "yolo-segment", "yolo-pose",
       "kitti" or "csv", where the files themselves do not tell.
+    - `truth_encoding`, `detections_encoding`: such as "gbk", for text that is not UTF-8.
     - `image_size`: (width, height) of all images, for YOLO boxes when the images are not at hand.
     - `images`: the folder of images, if it is not in the usual place.
     - `class_offset`: added to the detections' class ids; -1 for Ultralytics' predictions.json.
     - `names`: the detector's class names by id, as a list, a map, or a file such as data.yaml.
-    - `as_declared`: the input is right as it is, so do not look for mix-ups.
+    - `as_declared`: the input is right as it is, so look for no mix-ups, and drop inverted truth.
     - `pair_images`, `pair_classes`: "id" or "name", where both would fit.
 
     Input that cannot be evaluated raises InputError, which names the place, the cause and the fix.
@@ -75,6 +79,7 @@ def load_several(
 ) -> tuple[Truth, list[Detections]]:
     """As `load`, for one truth and several detectors, all brought to the same units."""
     options = _checked(given)
+    offsets = _offsets(options.class_offset, len(detections))
     real, *found = _read(_path(truth), [_path(path) for path in detections], options)
     files = find_images(real, None if options.images is None else _path(options.images))
     real = replace(real, listed=list(dict.fromkeys([*real.listed, *files])))
@@ -83,42 +88,60 @@ def load_several(
     for i, side in enumerate(found):
         real, found[i] = settle_shapes(real, side, sizes)
         real = real.noting(*checks.check_roles(real, found[i], options.as_declared))
-    pairings = [_paired(real, side, sizes, options) for side in found]
+    pairings = [_paired(real, *each, sizes, options) for each in zip(found, offsets)]
     found = [pairing.paired for pairing in pairings]
     images = list(dict.fromkeys(real.images + [i for side in found for i in side.image_ids.values]))
     sizes |= _sizes([*found, real], images, options)
     real = replace(real, class_names=without_empty_namesakes(real.class_names, [real, *found]))
-    real, *found = _in_one_unit([real, *found], sizes)
-    loaded = _truth(real, images, sizes, files)
-    return loaded, [_detections(*each, real, loaded, options) for each in zip(found, pairings)]
+    real, *found = _in_one_unit([real, *found], sizes, options.as_declared)
+    loaded = _truth(_without_inverted(real, options.as_declared), images, sizes, files)
+    return loaded, [
+        _detections(side, pairing, real, loaded, partial(_offset_cure, offsets, i), options)
+        for i, (side, pairing) in enumerate(zip(found, pairings))
+    ]
 
 
 def _checked(given: dict[str, Any]) -> Options:
     known = vars(Options())
     if unknown := [name for name in given if name not in known]:
         raise InputError(f"There is no option {unknown[0]!r}. Choose from {', '.join(known)}.")
-    options = Options(**given)
-    if not isinstance(options.class_offset, Integral):
-        raise InputError(f"class_offset must be a whole number, not {options.class_offset!r}.")
     for name in ("pair_images", "pair_classes"):
         if given.get(name) not in (None, "id", "name"):
             raise InputError(f'{name} is "id" or "name", not {given[name]!r}.')
-    return options
+    return Options(**given)
+
+
+def _offsets(given: Any, n: int) -> list[int]:
+    offsets = list(given) if isinstance(given, list | tuple) else [given]
+    if len(offsets) not in (1, n) or not all(isinstance(each, Integral) for each in offsets):
+        raise InputError(
+            f"The class offset is a whole number, or one for each detector, not {given!r}."
+        )
+    return [int(each) for each in offsets] * (n // len(offsets))
+
+
+def _offset_cure(offsets: list[int], i: int, step: int) -> str:
+    """The option that adds `step` to the class ids of detector i alone."""
+    new = [offset + step * (i == j) for j, offset in enumerate(offsets)]
+    typed = worded(",".join(map(str, new)), "")
+    return f"Use {option('class_offset', typed or (new if len(new) > 1 else new[0]))}."
 
 
 def _read(truth: Path, detections: list[Path], options: Options) -> list[Parsed]:
     """The truth and then each detector, with what their own files and the given names say."""
-    names = options.names
-    keypoints = keypoint_numbers(_path(names)) if isinstance(names, Path | str) else 0
-    real = parse(truth, options.truth_format, None, keypoints)
+    names, encoding = options.names, Encoding("detections", options.detections_encoding)
+    keypoints = keypoint_numbers(_path(names), encoding) if isinstance(names, Path | str) else 0
+    real = parse(
+        truth, options.truth_format, Encoding("truth", options.truth_encoding), None, keypoints
+    )
     sides = [
         real,
-        *(parse(path, options.detections_format, real, keypoints) for path in detections),
+        *(parse(path, options.detections_format, encoding, real, keypoints) for path in detections),
     ]
     sides = [s.noting(*checks.check_skipped(s, sides), *checks.check_repeats(s)) for s in sides]
     real, *found = name_frames(sides)
     if names is not None:
-        real, *found = apply_names(_names(names), real, found)
+        real, *found = apply_names(_names(names, encoding), real, found)
     real = real.noting(*checks.check_flags(real), *checks.check_named_classes(real))
     return [real, *found]
 
@@ -135,25 +158,37 @@ def _sizes(sides: list[Parsed], images: list[Id], options: Options) -> Sizes:
     return {image: known for image in images if (known := given.get(image, size))}
 
 
-def _paired(truth: Parsed, found: Parsed, sizes: Sizes, options: Options) -> ClassPairing:
+def _paired(
+    truth: Parsed, found: Parsed, offset: int, sizes: Sizes, options: Options
+) -> ClassPairing:
     """Find one detector's images among the truth's, and then its classes."""
     found = pair_images(truth, found, sizes, options.pair_images)
     if not options.as_declared:
         found = settle_score(truth, found, sizes)
         check_frame_numbers(truth, found, sizes)
-    offset, names_given = int(options.class_offset), options.names is not None
+    names_given = options.names is not None
     return ClassPairing(truth, found, sizes, offset, options.pair_classes, names_given)
 
 
-def _in_one_unit(sides: list[Parsed], sizes: Sizes) -> list[Parsed]:
+def _in_one_unit(sides: list[Parsed], sizes: Sizes, as_declared: bool) -> list[Parsed]:
     """The sides in pixels; or all as fractions, if they are and the size of an image is unknown."""
     with_boxes = [side for side in sides if len(side.boxes)]
     if not all(side.normalised or look_like_fractions(side.boxes) for side in with_boxes):
-        return [_in_pixels(side, sizes) if side.normalised else side for side in sides]
+        return [
+            _in_pixels(side, sizes)
+            if side.normalised or (not as_declared and _table_in_fractions(side, sizes))
+            else side
+            for side in sides
+        ]
     if unknown := [i for side in sides for i in side.image_ids.values if i not in sizes]:
         notices = [f"The size of image {unknown[0]!r} is unknown."] if sizes else []
         return [replace(sides[0].noting(*notices), normalised=True), *sides[1:]]
     return [_in_pixels(side, sizes) for side in sides]
+
+
+def _table_in_fractions(side: Parsed, sizes: Sizes) -> bool:
+    fractions = side.may_be_fractions and look_like_fractions(side.boxes)
+    return fractions and all(image in sizes for image in side.image_ids.values)
 
 
 def _in_pixels(side: Parsed, sizes: Sizes) -> Parsed:
@@ -173,6 +208,32 @@ def _in_pixels(side: Parsed, sizes: Sizes) -> Parsed:
         )
     scale = np.reshape([sizes[image] * 2 for image in images], (-1, 4))[index]
     return replace(side, boxes=side.boxes * scale, normalised=False)
+
+
+def _without_inverted(real: Parsed, as_declared: bool) -> Parsed:
+    """Public sets have the odd inverted box, which may be left out on purpose."""
+    least = real.boxes[:, :2] if real.box_format == "xyxy" else 0
+    inverted = (real.boxes[:, 2:] < least).any(axis=1)
+    if not inverted.any():
+        return real
+    first, kept = int(inverted.argmax()), np.flatnonzero(~inverted)
+    if not as_declared:
+        raise error_at(
+            real.where(first),
+            f"the box is inverted: {real.boxes[first].tolist()}, read as {real.box_format}, has a "
+            "negative side. Fix it, or check the box format. To leave such boxes out "
+            f"({inverted.sum():,} of {len(real.boxes):,}), add {option('as_declared', True)}.",
+        )
+    return replace(
+        real.noting(
+            f"Objects left out as inverted: {inverted.sum():,} (first at {real.where(first)})."
+        ),
+        where=lambda row: real.where(kept[row]),
+        boxes=real.boxes[kept],
+        labels=Coded(real.labels.values, real.labels.index[kept]),
+        image_ids=Coded(real.image_ids.values, real.image_ids.index[kept]),
+        columns={name: column[kept] for name, column in real.columns.items()},
+    )
 
 
 def _truth(real: Parsed, images: list[Id], sizes: Sizes, files: dict[Id, str]) -> Truth:
@@ -197,7 +258,12 @@ def _truth(real: Parsed, images: list[Id], sizes: Sizes, files: dict[Id, str]) -
 
 
 def _detections(
-    found: Parsed, classes: ClassPairing, real: Parsed, truth: Truth, options: Options
+    found: Parsed,
+    classes: ClassPairing,
+    real: Parsed,
+    truth: Truth,
+    offset_cure: Callable[[int], str],
+    options: Options,
 ) -> Detections:
     """The detections, once they have passed the checks against the truth."""
     offset = f" after adding {classes.offset} to the ids" if classes.offset else ""
@@ -214,10 +280,7 @@ def _detections(
             f"{found.images_by}, classes by {classes.by}{offset}.",
             source=str(found.path.absolute()),
         )
-    numbering = Numbering(
-        partial(classes.shifted, truth, detections),
-        lambda step: f"Use {option('class_offset', classes.offset + step)}.",
-    )
+    numbering = Numbering(partial(classes.shifted, truth, detections), offset_cure)
     notices = checks.check_pair(truth, detections, f"{real.path} and {found.path}", numbering)
     if not options.as_declared:
         classes.check_names()
@@ -243,9 +306,9 @@ def _checked_size(size: Size | str) -> Size:
     return width, height
 
 
-def _names(names: Names) -> dict[Id, str]:
+def _names(names: Names, encoding: Encoding) -> dict[Id, str]:
     if not isinstance(names, Path | str):
         return dict(names) if isinstance(names, Mapping) else dict(enumerate(names))
-    if listed := read_names(_path(names)):
+    if listed := read_names(_path(names), encoding):
         return listed
     raise error_at(names, "there are no class names here. Give one a line, or a YAML file's names.")

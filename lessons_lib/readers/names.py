@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from lessons_lib.metrics.data.ids import Id, loosely
-from lessons_lib.readers.files import files_in, read_text
+from lessons_lib.readers.files import Encoding, files_in
 from lessons_lib.readers.lines import holds_labels
 from lessons_lib.readers.parsed import clean_id, error_at
 
 USUAL = ("data.yaml", "data.yml", "dataset.yaml", "classes.txt", ".names", "_darknet.labels")
 
 
-def names_file_near(labels: Path) -> Path | None:
+def names_file_near(labels: Path, encoding: Encoding) -> Path | None:
     """The list of classes in or beside a folder of labels, or at the root of a YOLO data set."""
     folder = Path(os.path.abspath(labels if labels.is_dir() else labels.parent))
     places = [folder, folder.parent]
@@ -30,15 +30,21 @@ def names_file_near(labels: Path) -> Path | None:
                     return file
     listed = folder / "labels.txt"  # a list of classes, unless it is an image's labels
     if listed.is_file() and labels.is_dir():
-        lines = read_text(listed).strip().splitlines()
+        lines = encoding.read(listed).strip().splitlines()
         if not holds_labels(lines) and not any(re.search(r"^\d+\W|[/\\.]", line) for line in lines):
             return listed
     return None
 
 
-def read_names(path: Path) -> dict[Id, str]:
+def read_names(path: Path, encoding: Encoding) -> dict[Id, str]:
     """Each class's name by its number: from a YAML file's `names`, or one a line from 0 up."""
-    names = _yaml(path).get("names", []) if _is_yaml(path) else read_text(path).strip().splitlines()
+    if is_yaml(path):
+        names = _yaml(path, encoding).get("names", [])
+    elif re.search(r"[{}]|^\s*\[", text := encoding.read(path)):  # a label map, or JSON
+        message = "this is not one name a line. Write a .yaml file, as names: {1: cat, 2: dog}."
+        raise error_at(path, message)
+    else:
+        names = text.strip().splitlines()
     if isinstance(names, list):
         names = dict(enumerate(names))
     if not isinstance(names, dict) or not all(isinstance(name, str) for name in names.values()):
@@ -46,23 +52,23 @@ def read_names(path: Path) -> dict[Id, str]:
     return {loosely(number): str(clean_id(name) or number) for number, name in names.items()}
 
 
-def keypoint_numbers(path: Path | None) -> int:
+def keypoint_numbers(path: Path | None, encoding: Encoding) -> int:
     """How many numbers follow each box in a pose data set, by the YAML file's `kpt_shape`."""
-    shape = _yaml(path).get("kpt_shape") if path and _is_yaml(path) else None
+    shape = _yaml(path, encoding).get("kpt_shape") if path and is_yaml(path) else None
     if isinstance(shape, list) and shape and all(str(n).isdecimal() for n in shape):
         return math.prod(map(int, shape))
     return 0
 
 
-def _is_yaml(path: Path) -> bool:
+def is_yaml(path: Path) -> bool:
     return path.suffix.lower() in (".yaml", ".yml")
 
 
-def _yaml(path: Path) -> dict[str, Any]:
+def _yaml(path: Path, encoding: Encoding) -> dict[str, Any]:
     import yaml
 
     try:  # BaseLoader builds only text, lists and maps, so a class called "no" stays a name
-        content = yaml.load(read_text(path), Loader=yaml.BaseLoader)
+        content = yaml.load(encoding.read(path), Loader=yaml.BaseLoader)
     except yaml.YAMLError as error:
         cause = " ".join(str(error).replace('"<unicode string>"', "the file").split())
         raise error_at(path, f"broken YAML ({cause}). Fix the file.") from None

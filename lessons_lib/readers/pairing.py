@@ -137,9 +137,10 @@ def _check_unknown(truth: Parsed, detections: Parsed, unknown: list[Id], found: 
         )
     # Empty files and background images are names in common too.
     if same_ids or (len(unknown) == len(found) and find(detections.images, ours).max() < 0):
+        named = [f"{i} ({truth.file_names[i]})" if i in truth.file_names else i for i in ours]
         raise error_at(
             detections.path,
-            f"no image names in common with {truth.path}. The truth has {some(ours) or 'none'}, "
+            f"no image names in common with {truth.path}. The truth has {some(named) or 'none'}, "
             f"and the detections have {some(unknown)}. Name the images alike, by id or by a file "
             "name that no two share.",
         )

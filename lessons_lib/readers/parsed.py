@@ -15,7 +15,7 @@ from lessons_lib.tables import printable
 
 Sizes = dict[Id, tuple[float, float]]  # each image's width and height
 
-ROW_OF = {"boxes": "box", "the truth": "box", "scores": "score"}
+ROW_OF = {"boxes": "box", "scores": "score"}
 ROTATED = (
     "Evaluating them as upright boxes would give a wrong number. In Python, pass them to ll.Truth "
     'and ll.Detections with box_format="bev", and evaluate with protocol="bev", as in chapter 12.'
@@ -41,6 +41,7 @@ class Parsed:
     columns: dict[str, Floats] = field(default_factory=dict)  # crowd, difficult, area...
     ignored: int = 0  # objects with an "ignore" field set
     normalised: bool = False
+    may_be_fractions: bool = False  # a table does not say what its unit is
     listed: list[Id] = field(default_factory=list)  # images named, with or without boxes
     lists_all_images: bool = False
     named_by_file: bool = False  # image ids are file stems, not numbers of the format's own

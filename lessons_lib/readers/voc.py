@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.metrics.data.ids import Id, find
-from lessons_lib.readers.files import read_bytes, stem, with_progress
+from lessons_lib.readers.files import Encoding, read_bytes, stem, with_progress
 from lessons_lib.readers.images import image_stem
 from lessons_lib.readers.lines import Lines, is_number
 from lessons_lib.readers.parsed import ROTATED, Parsed, clean_id, coded, error_at
@@ -27,14 +27,14 @@ AS_A_TABLE = (
 )
 
 
-def read_annotations(path: Path, found: list[str]) -> Parsed:
+def read_annotations(path: Path, found: list[str], encoding: Encoding) -> Parsed:
     """The objects of a folder of XML files. An image goes by the name of its XML file."""
     files: list[str] = []
     images: list[Id] = []
     rows: list[float] = []
     labels, places, sizes, file_names, skipped = [], [], {}, {}, []
     for file in with_progress(found, len(found), "Reading annotations"):
-        root = _parse(file)
+        root = _parse(file, encoding)
         if root.tag.lower() != "annotation":
             skipped.append(file)
             continue
@@ -84,26 +84,30 @@ def read_annotations(path: Path, found: list[str]) -> Parsed:
     )
 
 
-def is_annotation(file: str) -> bool:
+def is_annotation(file: str, encoding: Encoding) -> bool:
     """Whether an XML file is one of Pascal VOC's."""
-    return _parse(file).tag.lower() == "annotation"
+    return _parse(file, encoding).tag.lower() == "annotation"
 
 
 @cache
-def _lxml() -> tuple[Any, Any]:
+def _lxml(encoding: str | None) -> tuple[Any, Any]:
     from lxml import etree
 
-    return etree, etree.XMLParser(remove_blank_text=True, remove_comments=True, collect_ids=False)
+    return etree, etree.XMLParser(
+        encoding=encoding, remove_blank_text=True, remove_comments=True, collect_ids=False
+    )
 
 
-def _parse(file: str) -> Any:
-    """The root element. lxml reads the encoding that the file declares."""
-    etree, parser = _lxml()
+def _parse(file: str, encoding: Encoding) -> Any:
+    """The root element. lxml reads the encoding that the file declares, unless one is named."""
+    etree, parser = _lxml(encoding.name and "utf-8")
+    content = encoding.read(file).encode() if encoding.name else read_bytes(file)
     try:
-        root = etree.fromstring(read_bytes(file), parser)
+        root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        message = f"broken XML ({error.msg}). Fix the file, and save it in the encoding it declares"
-        raise error_at(file, f"{message}, or as UTF-8 if it declares none.") from None
+        is_bytes = "ENCODING" in error.error_log.last_error.type_name
+        cure = encoding.cure if is_bytes else "Fix the file."
+        raise error_at(file, f"broken XML ({error.msg}). {cure}") from None
     if root.tag.startswith("{"):  # a namespace changes nothing here
         for element in root.iter("{*}*"):
             element.tag = etree.QName(element).localname
@@ -154,9 +158,9 @@ def _number(text: str | None, tag: str) -> float:
         raise ValueError(f"<{tag}> is {found}. Give a number, such as 12 or 12.5.") from None
 
 
-def read_results(path: Path, truth: Parsed | None) -> Parsed:
+def read_results(path: Path, truth: Parsed | None, encoding: Encoding) -> Parsed:
     """The detections in the devkit's files. Each file's name ends in its class."""
-    lines = Lines(path)
+    lines = Lines(path, encoding)
     classes = [*truth.class_names.values(), *map(str, truth.labels.values)] if truth else []
     if truth and lines.text and not DEVKIT_PREFIX.match(str(lines.stems[0])):
         images = {image_stem(truth.file_of(image)) for image in truth.images}

@@ -14,6 +14,7 @@ from lessons_lib.metrics.arrays import Floats, Ints
 from lessons_lib.metrics.boxes import convert_boxes
 from lessons_lib.metrics.data.ids import Coded
 from lessons_lib.readers import shapes
+from lessons_lib.readers.files import Encoding
 from lessons_lib.readers.lines import Lines
 from lessons_lib.readers.names import keypoint_numbers, names_file_near, read_names
 from lessons_lib.readers.parsed import ROTATED, Parsed, error_at
@@ -27,15 +28,15 @@ FAR_OUTSIDE = 3  # a box may stick out of its image, but a value above this is n
 SAMPLE = 500  # lines that are looked at to tell poses from polygons
 
 
-def read(path: Path, role: str, name: str = "yolo", keypoints: int = 0) -> Parsed:
+def read(path: Path, encoding: Encoding, name: str = "yolo", keypoints: int = 0) -> Parsed:
     """The boxes of a folder of labels. A polygon gives the box around it.
 
     `name` is the format's. `keypoints` is how many numbers follow a box, if that is known.
     """
-    lines, names_file = Lines(path), names_file_near(path)
+    role, lines, names_file = encoding.role, Lines(path, encoding), names_file_near(path, encoding)
     counts = lines.field_counts()
     tables = {n: lines.numbers(np.flatnonzero(counts == n), n, LAYOUT) for n in _distinct(counts)}
-    declared = [keypoint_numbers(names_file), keypoints]
+    declared = [keypoint_numbers(names_file, encoding), keypoints]
     possible = [0] if name == "yolo-segment" else _keypoints(tables, role, name, declared)
     try:
         parsed, *rivals = [_parsed(lines, counts, tables, role, name, n) for n in possible]
@@ -43,7 +44,7 @@ def read(path: Path, role: str, name: str = "yolo", keypoints: int = 0) -> Parse
         if len(possible) == 1:
             raise
         raise error_at(path, shapes.polygon_or_pose(role)) from None
-    parsed.class_names = read_names(names_file) if names_file else {}
+    parsed.class_names = read_names(names_file, encoding) if names_file else {}
     parsed.as_poses = rivals[0] if rivals else None
     return parsed
 

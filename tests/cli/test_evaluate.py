@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 
@@ -10,6 +12,7 @@ import lessons_lib as ll
 from lessons_lib.cli import main
 from lessons_lib.metrics.analysis.deployment import Deployment
 from tests.support.label_files import (
+    in_a_terminal,
     in_memory,
     instances,
     put,
@@ -53,7 +56,8 @@ def paths(tmp_path):
     ],
 )
 def test_json_is_what_the_library_gives(paths, options, arguments):
-    expected = ll.evaluate(*in_memory(OBJECTS, FOUND), **arguments).to_dict()
+    with in_a_terminal():
+        expected = ll.evaluate(*in_memory(OBJECTS, FOUND), **arguments).to_dict()
     expected["reading"] = READING
     assert json.loads(run(*paths, "--json", *options).stdout) == json.loads(json.dumps(expected))
 
@@ -205,3 +209,31 @@ def test_unusable_choices_give_no_result(paths, tmp_path, monkeypatch, options, 
     result = run(*paths, *options)
     assert (result.exit_code, result.stdout) == (2, "") and words in result.stderr
     assert not list(tmp_path.glob("report*"))
+
+
+def test_classes_may_be_repeated_and_no_other_option_loses_a_value(paths):
+    twice = run(*paths, "--json", "--classes", "Car", "--classes", "traffic light")
+    assert list(json.loads(twice.stdout)["per_class"]) == ["Car", "traffic light"]
+    refused = run(*paths, "--iou", "Car=0.7", "--iou=Pedestrian=0.5")
+    assert refused.exit_code == 2 and "--iou is given twice" in refused.stderr
+
+
+def test_the_cure_for_a_class_without_detections_can_be_pasted(tmp_path):
+    paths = write_coco(tmp_path, OBJECTS), write_csv(tmp_path, [r for r in FOUND if r.label])
+    cure = re.search(r"no detections of 'Car'.*(--classes .*)\.", run(*paths).stderr)[1]
+    cured = json.loads(run(*paths, "--json", *shlex.split(cure)).stdout)
+    assert list(cured["per_class"]) == ["Pedestrian", "traffic light"] and not cured["notices"]
+    assert (cured["images_with_objects"], cured["images_without_detections"]) == (19, 1)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp936"])
+@pytest.mark.parametrize("found", ["图,🐕,1,1,9,9,1", "圖ß,🐕,1,1,9,9,1"])
+def test_any_name_prints_on_a_redirected_windows_stream(tmp_path, encoding, found):
+    truth = put(tmp_path / "真ß.csv", "image,label,x,y,w,h\n图,猫ß,1,1,9,9")
+    detections = put(tmp_path / "d.csv", f"image,label,x,y,w,h,score\n{found}")
+    command = [sys.executable, "-m", "lessons_lib", "evaluate", truth, detections]
+    done = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": encoding}
+    )
+    assert done.returncode == (0 if found[0] == "图" else 2) and b"Traceback" not in done.stderr
+    assert b"\\" in done.stderr

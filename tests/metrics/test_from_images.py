@@ -1,5 +1,6 @@
 """`from_images`. Other libraries' items are stand-ins here; benchmarks/loop.py uses real ones."""
 
+from collections import UserDict
 from types import SimpleNamespace
 
 import numpy as np
@@ -158,3 +159,83 @@ def test_predictions_written_another_way_get_no_number(change, words):
 def test_image_ids_must_differ():
     with pytest.raises(ll.InputError, match="2 different ids"):
         ll.from_images([TARGET] * 2, [PREDICTION] * 2, image_ids=[1, "1"])
+
+
+def summary(targets, predictions, **options):
+    return ll.evaluate(*ll.from_images(targets, predictions, **options)).summary
+
+
+EXPECTED = pytest.approx(ll.evaluate(TRUTH, DETECTIONS).summary, nan_ok=True)
+MODEL = dict(enumerate(["kite", *TRUTH.classes[::-1]]))  # another order, and a class more
+
+
+def as_own_results(boxes, labels, scores):
+    return SimpleNamespace(boxes=as_boxes(boxes, 3 - labels, scores), names=MODEL)
+
+
+def as_own_supervision(boxes, labels, scores):
+    names = np.array([MODEL[3 - label] for label in labels])
+    return as_supervision(boxes, 3 - labels, scores, class_name=names)
+
+
+def as_annotations(boxes, labels, scores):
+    """As torchvision's CocoDetection gives them, with ids that have gaps."""
+    return [
+        {"id": 1, "image_id": 7, "category_id": 5 * label + 1, "bbox": box, "segmentation": []}
+        for box, label in zip(as_xywh(boxes).tolist(), labels.tolist())
+    ]
+
+
+@pytest.mark.parametrize("kind", [as_own_results, as_own_supervision])
+def test_classes_pair_by_name(kind):
+    found, by_id = list(items(DETECTIONS, kind)), dict(zip([1, 6, 11], TRUTH.classes))
+    assert summary(items(TRUTH), found, class_names=TRUTH.classes) == EXPECTED
+    assert summary(items(TRUTH, as_annotations), found, class_names=by_id) == EXPECTED
+    with pytest.raises(ll.InputError, match="the truth's 'a', 'b', 'c'. Give class_names"):
+        ll.from_images(items(TRUTH), found, class_names=["a", "b", "c"])
+
+
+def test_targets_may_name_their_own_classes():
+    assert summary(items(TRUTH, as_own_supervision), items(DETECTIONS, as_results)) == EXPECTED
+
+
+def test_a_models_names_are_not_put_on_other_ids():
+    with pytest.raises(ll.InputError, match="labels that the model lacks. Give class_names"):
+        ll.from_images(items(TRUTH, as_annotations), items(DETECTIONS, as_own_results))
+
+
+def test_torchvisions_images_without_objects():
+    for targets in ([TARGET, {"image_id": 6}], [as_annotations(BOX, np.zeros(1, int), None), []]):
+        matches = ll.match(*ll.from_images(targets, [PREDICTION] * 2))
+        assert (matches.tp, matches.fp, matches.fn) == (1, 1, 0)
+    with pytest.raises(ll.InputError, match="whole batch"):
+        ll.from_images([tuple(targets)], [PREDICTION])
+
+
+def hugging_face(resized, padded=None):
+    """An image processor's target, for an image 1,000 high and 1,200 wide."""
+    scale, size = np.divide(resized[::-1], (1200, 1000)), padded or resized
+
+    def target(boxes, labels, scores):
+        sized = ll.convert_boxes(boxes, "xyxy", "cxcywh") * np.tile(scale, 2)
+        columns = {"class_labels": labels, "boxes": sized / (size[::-1] * 2), "size": size}
+        columns |= {"area": sized[:, 2:].prod(axis=1), "orig_size": (1000, 1200)}
+        return UserDict({name: Tensor(column) for name, column in columns.items()})
+
+    return target
+
+
+@pytest.mark.parametrize("resized", [(2000, 2400), (320, 320), (100, 1200)])
+def test_hugging_faces_targets_in_pixels_of_the_original(resized):
+    targets = [*items(TRUTH, hugging_face(resized))]
+    far_corner = np.array([[1100, 900, 1200, 1000]])  # where padding would be
+    targets.append(hugging_face(resized)(far_corner, np.zeros(1, int), None))
+    truth, _ = ll.from_images(targets, [{"boxes": []}] * len(targets))
+    assert truth.boxes[-1] == pytest.approx(far_corner[0])
+    assert truth.area == pytest.approx(truth.box_area)
+    assert summary(targets[:-1], items(DETECTIONS), as_declared=True) == EXPECTED
+
+
+def test_hugging_faces_targets_of_padded_images_are_refused():
+    with pytest.raises(ll.InputError, match="padded images.*do_pad=False"):
+        ll.from_images(items(TRUTH, hugging_face((500, 600), (600, 600))), items(DETECTIONS))

@@ -1,9 +1,21 @@
 """Files as labelling tools, data sets and spreadsheets save them."""
 
 import pytest
+from click.testing import CliRunner
 
 import lessons_lib as ll
-from tests.support.label_files import instances, record
+from lessons_lib.cli import main
+from lessons_lib.readers import load_several
+from tests.support.label_files import (
+    WRITERS,
+    instances,
+    put,
+    record,
+    refusal,
+    scene,
+    scored,
+    write_yolo,
+)
 from tests.support.small_inputs import COCO, CSV, HEAD, HIT, LINE, ROWS, SIZED, A, load, table
 
 
@@ -85,3 +97,71 @@ def test_image_numbers_that_a_spreadsheet_has_rounded(tmp_path):
 
 def test_a_table_with_tabs_saved_as_txt(tmp_path):
     assert mean_ap(tmp_path, CSV | {"t.csv": None, "t.txt": CSV["t.csv"].replace(",", "\t")}) == 1
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("role", ["truth", "detections"])
+def test_an_encoding_is_named_and_never_detected(tmp_path, name, role, encoding):
+    paths = [WRITERS[name](tmp_path / side, rows) for side, rows in zip("td", scene())]
+    expected = scored(*paths).summary["mAP"]
+    for file in list(tmp_path.glob("*/*")):
+        text = (
+            file.read_text(encoding="utf-8").replace("Pedestrian", "行人").replace("000002", "图像")
+        )
+        file.unlink()
+        renamed = file.with_name(file.name.replace("Pedestrian", "行人").replace("000002", "图像"))
+        put(renamed, text.encode(encoding if file.parent.name == role[0] else "utf-8"))
+    if (name, role, encoding) != ("voc", "truth", "utf-16"):  # XML's byte-order mark declares it
+        assert f"--{role}-encoding" in refusal(*paths)
+    result = scored(*paths, **{f"{role}_encoding": encoding})
+    assert result.summary["mAP"] == pytest.approx(expected) and "行人" in result.per_class
+
+
+def test_a_table_in_fractions_is_scaled_by_sizes_that_are_known(tmp_path):
+    files = {"t.json": instances(record(A), images=SIZED)}
+    files["d.csv"] = f"{HEAD},score\na,car,.1,.1,.4,.3,.9"
+    assert mean_ap(tmp_path, files) == 1
+    assert mean_ap(tmp_path, files | {"--as_declared": True}) == 0
+
+
+@pytest.mark.parametrize("second", ["", "1"])
+def test_a_truth_may_leave_its_confidence_blank(tmp_path, second):
+    truth = f"{HEAD},Confidence\na,car,{ROWS[0]},\na,car,{ROWS[1]},{second}"
+    result = ll.evaluate(*load(tmp_path, CSV | {"t.csv": truth}))
+    assert result.summary["mAP"] == pytest.approx(51 / 101) and not result.notices
+
+
+def test_inverted_truth_is_left_out_only_on_request(tmp_path):
+    files = COCO | {"t.json": instances(record([9, 9, -2, 5], iscrowd=1), record(A))}
+    with pytest.raises(ll.InputError, match=r"annotations\[0\].*1 of 2.*as_declared=True"):
+        load(tmp_path, files)
+    result = ll.evaluate(*load(tmp_path, files | {"--as_declared": True}))
+    assert result.summary["mAP"] == 1 and "left out as inverted: 1" in result.notices[0]
+
+
+def test_data_yaml_points_to_its_labels(tmp_path):
+    labels = put(tmp_path / "valid/labels/a.txt", LINE).parent
+    assert repr(str(labels)) in refusal(put(tmp_path / "data.yaml", "names: [car]"), labels)
+
+
+def test_an_unknown_option_lists_the_known_ones():
+    with pytest.raises(ll.InputError, match="no option 'size'.*image_size"):
+        ll.load("t.csv", "d.csv", size=3)
+
+
+def test_ultralytics_text_files_against_its_own_json(tmp_path):
+    objects, found = scene()
+    records = [
+        record(ll.convert_boxes(r.box, "xyxy", "xywh")[0], r.image, r.label + 1, score=r.score)
+        for r in found
+    ]
+    paths = write_yolo(tmp_path / "t", objects), write_yolo(tmp_path / "a", found)
+    paths += (put(tmp_path / "predictions.json", records),)
+    command = ["compare", *map(str, paths), "--image-size=512x256", "--resamples=20", "--json"]
+    refused = CliRunner().invoke(main, command)
+    assert refused.exit_code == 2 and "--class-offset 0,-1." in refused.stderr
+    cured = CliRunner().invoke(main, [*command, "--class-offset", "0,-1"])
+    assert cured.exit_code == 0
+    truth, both = load_several(paths[0], paths[1:], image_size=(512, 256), class_offset=[0, -1])
+    assert ll.compare(truth, *both, resamples=20).difference == 0

@@ -72,6 +72,23 @@ FIXES = [
     ("no label files", {"t/val/a.txt": LINE, "d/a.txt": f"{LINE} 1"}, {"t/val/a.txt": None} | YOLO),
     ("no line here is a label", YOLO | {"t/a.txt": "x", "t/b.txt": "y"}, {"t/b.txt": None} | YOLO),
     ("Save it as UTF-8", CSV | {"t.csv": CSV["t.csv"].encode("utf-16")}, CSV),
+    (
+        "--truth-encoding",
+        CSV | {"t.csv": CSV["t.csv"].encode("utf-16")},
+        {"--truth_encoding": "utf-16"},
+    ),
+    ("no known encoding", CSV | {"--truth_encoding": "chinese?!x"}, {"--truth_encoding": "gbk"}),
+    (
+        "--detections-encoding",
+        YOLO | {"--names": "n.txt", "n.txt": "汽车".encode("gbk")},
+        {"--detections_encoding": "gbk"},
+    ),
+    (
+        "names: {1: cat, 2: dog}",
+        NUMBERED | {"--names": "m.pbtxt", "m.pbtxt": "item {\n id: 0\n name: 'car'\n}"},
+        {"--names": "m.yaml", "m.yaml": "names: {0: car}"},
+    ),
+    ("no commas", YOLO | {"t/a.txt": LINE.replace(" ", ",")}, YOLO),
     ("--image-size WxH", YOLO | AS_CSV | {"--names": ["car"]}, {"--image_size": "100x100"}),
     ("image's name", YOLO | {"t/b.txt": "lost", "d/b.txt": ""}, {"t/b.txt": None}),
     ("truth first", {"t.csv": CSV["d.csv"], "d.csv": CSV["t.csv"]}, CSV),
@@ -84,6 +101,11 @@ FIXES = [
     ("--pair-images id or --pair-images name", TIE, {"--pair_images": "name"}),
     ("add --pair-images id", RENAMED, {"--pair_images": "id"}),
     ("Name the images alike", *edited(CSV, "d.csv", "\na,", "\nz,")),
+    (
+        "(5e1f-a.jpg)",
+        {"t.json": instances(record(A), images=named("5e1f-a")), "d.csv": CSV["d.csv"]},
+        {"t.json": instances(record(A), images=named("a"))},
+    ),
     ("whole name", *edited(FOLDERS, "d.csv", "day/a", "a")),
     ("leave those images out", COCO | {"d.json": [HIT, record(A, 2, score=1)]}, COCO),
     (
@@ -194,7 +216,7 @@ FIXES = [
     ("14 numbers", *edited(KITTI, "t/a.txt", "Car", "Car 1 2")),
     ("image score xmin", VOC | {"d/car.txt": VOC["d/car.txt"] + "\na 1 2 3 4"}, VOC),
     (
-        "in the encoding it declares",
+        "Save it as UTF-8",
         VOC | {"t/a.xml": xml(("café", CORNERS)).encode("cp1252")},
         {"t/a.xml": xml(("café", CORNERS))},
     ),

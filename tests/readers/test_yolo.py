@@ -59,7 +59,7 @@ def test_without_sizes_only_what_needs_pixels_is_undefined(pair):
     assert result.summary["mAP"] == 1 and list(result.per_class) == ["0"]
     assert math.isnan(result.summary["mAP_small"]) and noticed(result, "image_size=")
     for protocol in ("voc07", "kitti"):
-        with pytest.raises(ll.InputError, match="--image-size"):
+        with pytest.raises(ll.InputError, match="image_size="):
             scored(*paths, protocol=protocol)
 
 

@@ -80,7 +80,8 @@ def _other_formats(sample: Sample) -> Iterator[Reading]:
             like_corners = not is_inverted(numbers).any()
             declared = taken == side.box_format
             yield Reading(
-                *((a, fixed) if boxes is b else (fixed, b)),
+                a if boxes is b else fixed,
+                fixed if boxes is b else b,
                 f"The {name} were read as {IN_WORDS[taken]}, but look like {IN_WORDS[meant]}",
                 f"Write them as {taken}, or declare them as {meant} ({how})."
                 if declared

@@ -6,7 +6,7 @@ So the input is read in each of the other ways, and only a far better fit is an 
 
 import numpy as np
 
-from lessons_lib.errors import InputError, worded
+from lessons_lib.errors import InputError, choose_classes, worded
 from lessons_lib.metrics.checks.labels import Numbering, class_mixup
 from lessons_lib.metrics.checks.layouts import TIGHT, box_mixup, different_units
 from lessons_lib.metrics.checks.sample import Sample
@@ -88,7 +88,8 @@ def _check_selection(data: Dataset) -> None:
     kept = [name for name, n in zip(data.class_names, data.n_truth) if n]
     needed = {"dontcare", *(NEIGHBOURS.get(name.casefold()) for name in kept)}
     if lost := [name for name in data.truth.left_out if name.casefold() in needed]:
+        cure = worded("", f"Select labels={[*kept, *lost]}", f"Use {choose_classes(kept)}")
         _refuse(
             f"KITTI's rules forgive detections on {' and '.join(lost)}, which select left out of "
-            f"the truth, so AP would be too low. Select labels={[*kept, *lost]}."
+            f"the truth, so AP would be too low. {cure}."
         )

@@ -3,7 +3,6 @@
 import numpy as np
 
 from lessons_lib.metrics.checks.drift import scale_and_shift
-from lessons_lib.metrics.checks.labels import Labels
 from lessons_lib.metrics.checks.layouts import different_units
 from lessons_lib.metrics.checks.sample import Sample, far_better
 from lessons_lib.metrics.data import Detections, Truth
@@ -12,12 +11,12 @@ COSTLY = 0.04  # a steady error is worth a notice if it lowers the mean IoU by t
 
 
 def about_fit(truth: Truth, detections: Detections, min_objects: int) -> list[str]:
-    """What to check, if the boxes are steadily off, or few of them or of their classes fit."""
+    """What to check, if the boxes are steadily off, or few of them fit."""
     if truth.solids is not None or min(len(truth), len(detections)) < min_objects:
         return []
     if len(sample := Sample(truth, detections)) < min_objects:
         return []
-    return [*(_steady_error(sample) or _few_found(sample)), *_few_classes_agree(sample)]
+    return _steady_error(sample) or _few_found(sample)
 
 
 def _steady_error(sample: Sample) -> list[str]:
@@ -48,14 +47,4 @@ def _few_found(sample: Sample) -> list[str]:
         f"Only {found} of {len(sample)} objects tried have a well-scored detection at IoU 0.5. "
         "Unless the detector is that poor, check that both sides mean the same images, units and "
         "box format." + (f" {units[0]}." if units else "")
-    ]
-
-
-def _few_classes_agree(sample: Sample) -> list[str]:
-    labels = Labels(sample)
-    if len(labels) < 5 or labels.agreed > len(labels) / 4:
-        return []
-    return [
-        f"Only {labels.agreed} of {len(labels)} objects that a detection covers have its class. "
-        "Unless the detector is that poor, check that both sides number their classes alike."
     ]

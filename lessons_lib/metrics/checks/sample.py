@@ -18,7 +18,7 @@ class Sample:
     `truth_rows` and `detection_rows` say which boxes were taken. `pair_object` and `pair_detection`
     list the pairs, as positions in those: object by object, and for each by falling score. With
     `wrong_images`, each object gets another image's detections, to show what luck alone finds.
-    Images without detections are passed over, unless `every_image` is set.
+    `rows` chooses the objects; by default they lie on some of the images that have detections.
 
     >>> import lessons_lib as ll
     >>> sample = Sample(*ll.pedestrian_scene())
@@ -31,33 +31,28 @@ class Sample:
         truth: Truth,
         detections: Detections,
         wrong_images: bool = False,
-        every_image: bool = False,
+        rows: Ints | None = None,
     ) -> None:
         self.truth, self.detections = truth, detections
-        plain = ~truth.crowd & (truth.box_area > 0) & ~truth.is_dont_care_class[truth.class_index]
-        images = _spread(np.flatnonzero(np.bincount(truth.image_index[plain])), 4 * MOST_IMAGES)
-        theirs = find([truth.images[i] for i in images], among=detections.images)
-        shared = _spread(np.flatnonzero(theirs >= 0), MOST_IMAGES)
-        if every_image:
-            shared = np.arange(len(images))
-        objects = [rows[plain[rows]] for rows in _rows_by_image(truth.image_index, images[shared])]
+        rows = _on_shared_images(truth, detections) if rows is None else rows
+        most = 2 * np.bincount(truth.image_index, minlength=1) + 3  # detections for each image
+        self.truth_rows = spread(rows, MOST_PAIRS // most.max() + 1)
+        self.truth_image = truth.image_index[self.truth_rows]
+        images, image = np.unique(self.truth_image, return_inverse=True)
+        theirs = find([truth.images[i] for i in images.tolist()], among=detections.images)
         best_scored = [
-            rows[np.argsort(-detections.scores[rows], kind="stable")[: 2 * len(here) + 3]]
-            for rows, here in zip(_rows_by_image(detections.image_index, theirs[shared]), objects)
+            here[np.argsort(-detections.scores[here], kind="stable")[:n]]
+            for here, n in zip(_rows_by_image(detections, theirs), most[images])
         ]
-        counts = np.array([len(rows) for rows in best_scored], np.int64)
-        image = np.repeat(np.arange(len(shared)), [len(rows) for rows in objects])
-        most = min(MOST_OBJECTS, MOST_PAIRS // (2 * max(map(len, objects), default=0) + 3) + 1)
-        kept = _spread(np.arange(len(image)), most)
-        self.truth_rows, self.detection_rows = _joined(objects)[kept], _joined(best_scored)
+        counts = np.array([len(here) for here in best_scored], np.int64)
+        self.detection_rows = np.concatenate([np.zeros(0, np.int64), *best_scored])
         self.truth_boxes = truth.boxes[self.truth_rows]
         self.detection_boxes = detections.boxes[self.detection_rows]
-        self.truth_image = truth.image_index[self.truth_rows]
-        self.detection_image = np.repeat(images[shared], counts)  # numbered as in the truth
+        self.detection_image = np.repeat(images, counts)  # numbered as in the truth
 
-        partner = (image[kept] + wrong_images * (len(shared) // 2)) % max(len(shared), 1)
+        partner = (image + wrong_images * (len(images) // 2)) % max(len(images), 1)
         first_pair = np.cumsum(counts[partner]) - counts[partner]
-        self.pair_object = np.repeat(np.arange(len(kept)), counts[partner])
+        self.pair_object = np.repeat(np.arange(len(image)), counts[partner])
         jump = (np.cumsum(counts) - counts)[partner] - first_pair
         self.pair_detection = np.arange(len(self.pair_object)) + jump[self.pair_object]
 
@@ -107,19 +102,25 @@ def far_better(first: Floats, second: Floats) -> bool:
     return wins >= max(3 * losses, len(gain) / 10) and wins - losses > 3 * (wins + losses) ** 0.5
 
 
-def _spread(values: Ints, most: int) -> Ints:
+def spread(values: Ints, most: int) -> Ints:
     """At most this many of the values, evenly spaced."""
     return values if len(values) <= most else values[np.arange(most) * len(values) // most]
 
 
-def _rows_by_image(image_index: Ints, images: Ints) -> list[Ints]:
-    """The rows that lie on each of these images."""
-    wanted = np.zeros(image_index.max(initial=0) + 1, bool)
+def _on_shared_images(truth: Truth, detections: Detections) -> Ints:
+    """Some ordinary objects, on a few of the images that have detections."""
+    plain = ~truth.crowd & (truth.box_area > 0) & ~truth.is_dont_care_class[truth.class_index]
+    images = spread(np.flatnonzero(np.bincount(truth.image_index[plain])), 4 * MOST_IMAGES)
+    shared = images[find([truth.images[i] for i in images], among=detections.images) >= 0]
+    on_those = np.isin(truth.image_index, spread(shared, MOST_IMAGES))
+    return spread(np.flatnonzero(plain & on_those), MOST_OBJECTS)
+
+
+def _rows_by_image(detections: Detections, images: Ints) -> list[Ints]:
+    """The rows that lie on each of these images. Image -1 has none."""
+    wanted = np.zeros(len(detections.images) + 1, bool)
     wanted[images] = True
-    rows = np.flatnonzero(wanted[image_index])
-    on = image_index[rows]
-    return [rows[on == image] for image in images]
-
-
-def _joined(parts: list[Ints]) -> Ints:
-    return np.concatenate([np.zeros(0, np.int64), *parts])
+    rows = np.flatnonzero(wanted[detections.image_index])
+    rows = rows[np.argsort(detections.image_index[rows], kind="stable")]
+    starts, ends = detections.image_index[rows].searchsorted([images, images + 1]).tolist()
+    return [rows[start:end] for start, end in zip(starts, ends)]

@@ -36,7 +36,7 @@ class KittiCurves:
         names = np.array([name.casefold() for name in data.class_names])
         truth_names = np.where(data.dont_care, "", names[data.truth_class])
         ap = np.full((len(self.thresholds), len(LEVELS)), np.nan)
-        few, undetected = [], []
+        few = []
         for row, (i, threshold) in enumerate(self.thresholds.items()):
             own = (truth_names == names[i]) & chosen[data.truth_image]
             detected = (names == names[i])[data.detection_class] & chosen[data.detection_image]
@@ -54,20 +54,16 @@ class KittiCurves:
                     ap[row, column] = _ap(data, tried, counted, tall, ignored)
                 if 0 < counted.sum() <= SLOTS:
                     few.append(f"{data.class_names[i]} {level}")
-            if own.any() and not detected.any():
-                undetected.append(data.class_names[i])
         named = {f"AP_{level}": column for level, column in zip(LEVELS, ap.T)}
-        return ClassMetrics(list(self.thresholds), ap, named, _notices(few, undetected))
+        return ClassMetrics(list(self.thresholds), ap, named, _notices(few))
 
 
-def _notices(few: list[str], undetected: list[str]) -> tuple[str, ...]:
-    notices = {
+def _notices(few: list[str]) -> tuple[str, ...]:
+    notice = (
         f"Fewer than {SLOTS + 1} objects count for {some(few, 9)}. Under KITTI's rules even a "
-        "perfect detector then scores under 1.": few,
-        f"There are no detections of {some(undetected)}, so each has AP 0 in the mean. To leave "
-        "classes out, use --classes or ll.select_classes.": undetected,
-    }
-    return tuple(notice for notice, classes in notices.items() if classes)
+        "perfect detector then scores under 1."
+    )
+    return (notice,) if few else ()
 
 
 def _thresholds(data: Dataset) -> dict[int, float]:

@@ -1,6 +1,7 @@
 """The one confusion grid: what each cell says, how it is shaded, and its shapes."""
 
 from collections.abc import Collection
+from string import ascii_uppercase as LETTERS
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +54,11 @@ def confusion_cells(
     shares[-1] = counts[-1] / np.maximum(counts.sum(axis=0), 1)  # background has no total
     strengths = np.where(counts > 0, 0.1 + 0.8 * shares, 0)
     words = [[str(count) if count or n <= 8 else "" for count in row] for row in counts]
-    for corner in (-2, -1) if n_pooled > 1 else (-1,):  # the pool's own cell mixes TP and FP
-        words[corner][corner], strengths[corner, corner] = "–", 0
+    words[-1][-1] = "–"
+    if n_pooled > 1:  # the pool's own cell holds its hits, and any mix-ups within it
+        hits = count[(row == column) & (place[row] == n - 2)].sum()
+        mixed = counts[-2, -2] - hits
+        words[-2][-2], strengths[-2, -2] = f"{hits}\n+{mixed}" if mixed else str(hits), 0
     return Cells(labels, words, colours, strengths)
 
 
@@ -66,19 +70,24 @@ def cell_boxes(n: int, area: Box) -> np.ndarray:
 
 
 def grid_shapes(cells: Cells, area: Box, big: bool = False) -> list[Shape]:
-    """The cells in `area`, with the classes above and to the left. `big` enlarges the counts."""
+    """The cells in `area`, with the classes above and to the left. `big` enlarges the counts.
+
+    Names that are too long to stand above their columns are lettered instead.
+    """
     boxes = cell_boxes(len(cells.labels), area)
     centres, (left, top, right, _) = (boxes[..., :2] + boxes[..., 2:]) / 2, boxes[0, 0]
     letters = (right - left) / (0.62 * 13)  # that fit above one column
-    is_tight = any(len(label) > letters for label in cells.labels)  # then they take two lines
+    lettered = any(shorten(label, int(2 * letters)) != label for label in cells.labels)
+    is_tight = not lettered and any(len(label) > letters for label in cells.labels)  # two lines
     shapes = [text((left - 6, top - 10), "truth", "muted", size=12, anchor="end")]
     for i, (label, (x, y)) in enumerate(zip(cells.labels, centres.diagonal().T)):
-        heading = shorten(label, int(2 * letters))
+        name = f"{shorten(label, 14)} {LETTERS[i]}" if lettered else shorten(label, 14)
         above = 25 if is_tight and i % 2 == 0 else 10
-        shapes.append(text((x, top - above), heading, anchor="middle"))
-        shapes.append(text((left - 6, y), shorten(label, 10), anchor="end"))
+        shapes.append(text((x, top - above), LETTERS[i] if lettered else name, anchor="middle"))
+        shapes.append(text((left - 6, y), name, anchor="end"))
     for (i, j), strength in np.ndenumerate(cells.strengths):
         size, bold = (16, bool(strength)) if big else (13, False)
+        size = min(size, int(1.55 * (right - left) / max(len(cells.words[i][j]), 1)))
         shapes += [
             rectangle(boxes[i, j], fill=str(cells.colours[i, j]), opacity=0.6 * float(strength)),
             rectangle(boxes[i, j], stroke="grid"),

@@ -38,7 +38,8 @@ PALETTE = {
     "fn": _AMBER,
     "ignored": _GREY,
     # Scenery is muted, so that boxes stand out.
-    "sky": Colour("#eaf2f8", "#1b2430"),
+    "sky": Colour("#eaf2f8", "#4d7ba8"),
+    "night": Colour("#1c2540", "#07090f"),
     "wall": Colour("#dfe4ea", "#262f3a"),
     "brick": Colour("#e8e2dc", "#2f3038"),
     "window": Colour("#f6f9fb", "#3b4654"),

@@ -47,6 +47,7 @@ def confusion(matrix: ConfusionMatrix, *, max_classes: int = 20, ax: Axes | None
     """A confusion matrix: hits in blue, misses in amber, and false positives in vermilion.
 
     Beyond `max_classes`, the classes with the fewest mistakes share one row and one column.
+    Their own cell gives their hits, and under those any mix-ups among them.
 
     >>> import lessons_lib as ll
     >>> ax = ll.plots.confusion(ll.confusion_matrix(*ll.pedestrian_scene()))
@@ -79,7 +80,7 @@ def _table(
     above = column_room if upright else 0.2
     ax = new_axes(ax, m * width + row_room + 0.6, n * height + above + 0.5)
 
-    longest = max((len(word) for row in words for word in row), default=1)
+    longest = max((len(line) for row in words for word in row for line in word.split()), default=1)
     size = min(11, 104 * width / longest, 50 * height)
     tints = np.ones((n, m, 3))
     for (row, column), strength in np.ndenumerate(strengths.clip(0, 1)):

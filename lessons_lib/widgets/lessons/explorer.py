@@ -1,6 +1,7 @@
 """Click an error type or a cell of the confusion matrix, and page through its cases."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -35,6 +36,7 @@ from lessons_lib.widgets.widget import State, Widget
 
 _MOST_CASES = 1000  # the step buttons carry a label for each
 _TOO_SMALL = 60  # pixels of height, under which an object gets a close-up
+_AT_NIGHT: dict[str | None, str] = {"sky": "night", "window": "lamp"}
 _cached_photograph = lru_cache(maxsize=32)(encoded_photograph)
 
 Source = Detections | str | Path
@@ -122,13 +124,18 @@ def error_explorer(
 def _on_street(matches: Matches, truth_row: int, detection_row: int) -> tuple[Panel, str]:
     street = case_image(matches, truth_row, detection_row)
     night = street in night_streets()
-    scenery = street_shapes(matches.truth, street) + (nightfall() if night else [])
+    scenery = street_shapes(matches.truth, street)
+    if night:
+        scenery = [replace(it, fill=_AT_NIGHT.get(it.fill, it.fill)) for it in scenery]
+        scenery += nightfall()
     marks = case_marks(matches, truth_row, detection_row)
     panel = marks_panel(f"The case on street {street}", marks, scenery, halo=night)
     if truth_row >= 0 and np.ptp(matches.truth.boxes[truth_row, 1::2]) < _TOO_SMALL:
         panel = with_shapes(panel, over=_magnified(marks, matches.truth, truth_row))
-    where = f"Simulated street {street}, {'at night' if night else 'by day'}."
-    return panel, where
+    where = (
+        "Simulated street {street}, at night." if night else "Simulated street {street}, by day."
+    )
+    return panel, where.format(street=street)
 
 
 def _magnified(marks: list[Mark], truth: Truth, row: int) -> list[Shape]:

@@ -59,10 +59,8 @@ class ErrorPanels:
     def pile(self, name: str | list[int]) -> Cases:
         """The cases of an error type or a cell, best score first."""
         if isinstance(name, str):
-            cases = self.diagnosis.cases(name)
-            return Cases(
-                f"{name.capitalize()}: {ERROR_TYPES[name]}", self.diagnosis.matches, *cases
-            )
+            title = f"Error type “{name}”: {ERROR_TYPES[name]}"
+            return Cases(title, self.diagnosis.matches, *self.diagnosis.cases(name))
         row, column = self._cell(name)
         rows = np.empty((2, 0), int)
         if (row, column) in self.counts:
@@ -78,12 +76,15 @@ class ErrorPanels:
             return []
         row, column = (n - 1, n - 1) if isinstance(chosen, str) else self._cell(chosen)
         menus = []
-        for label, cells in [
-            ("Truth", [[i, column] for i in range(n)]),
-            ("Predicted", [[row, i] for i in range(n)]),
+        names = [shorten(name) for name in self.labels]
+        for label, wording, cells in [
+            ("Truth", "{truth}: {n:,} predicted as {predicted}", [[i, column] for i in range(n)]),
+            ("Predicted", "{predicted}: {n:,} with truth {truth}", [[row, j] for j in range(n)]),
         ]:
-            counts = [self.counts.get((i, j), 0) for i, j in cells]
-            words = [f"{shorten(name, 14)} ({k:,})" for name, k in zip(self.labels, counts)]
+            words = [
+                wording.format(truth=names[i], predicted=names[j], n=self.counts.get((i, j), 0))
+                for i, j in cells
+            ]
             unset = [] if chosen in cells else [chosen]
             values = [*unset, *cells]
             menus.append(Menu("pile", label, values, ["–"] * len(unset) + words, {"case": 1}))
@@ -109,7 +110,7 @@ class ErrorPanels:
                 text((end + 5, middle), number(cost)),
                 *_ring(box, kind == chosen),
             ]
-            clicks.append(Click({"pile": kind, "case": 1}, f"{kind} errors", box))
+            clicks.append(Click({"pile": kind, "case": 1}, f"Error type “{kind}”", box))
         description = "The six error types, with their counts and costs"
         return Panel(description, _SIZE, shapes, clicks, tab="Error types")
 
@@ -118,7 +119,9 @@ class ErrorPanels:
         cell = [] if isinstance(chosen, str) else self._cell(chosen)
         cells = confusion_cells(self.matrix, _MOST_CLASSES, [self.labels[i] for i in cell])
         labels, scores = cells.labels, self.matrix.matches.scores_kept
-        area = (88, _TOP, _SIZE[0] - 18, _TOP + 6 * _ROW)
+        area = (134, _TOP, _SIZE[0] - 20, _TOP + 6 * _ROW)
+        if self.is_pooled:  # no room here for its two counts; the lists reach the cells inside it
+            cells.words[-2][-2] = "–"
         shapes = [
             text((6, 10), f"Matrix, {scores}", bold=True),
             text((_SIZE[0] - 2, 10), "predicted", "muted", size=12, anchor="end"),

@@ -106,8 +106,8 @@ def question(name: str, number: str) -> Quote:
     letter, _, why = answer.partition(" ")
     if letter in choices:
         answer = f"> {letter} {choices[letter]}\n\n{why}"
-    elif choices:  # no single one is right, so show them all again
-        answer = "> " + " &emsp; ".join(map(" ".join, choices.items())) + f"\n\n{answer}"
+    elif named := [it for it in choices if it.replace(".", "") in answer]:  # none is simply right
+        answer = "> " + " &emsp; ".join(f"{it} {choices[it]}" for it in named) + f"\n\n{answer}"
     return Quote(_with_choices(asked), render(answer), render(more))
 
 

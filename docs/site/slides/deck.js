@@ -3,7 +3,6 @@
 
 const LIVE = new URL(document.currentScript.dataset.live, location);
 const TEXT_SIZES = [44, 40, 36, 34, 32, 30, 28]; // pixels, on a slide 1280 wide
-const WIDGET_WIDTHS = [620, 680, 740, 800, 860, 920, 980, 1040];
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 function setFormulas() {
@@ -21,19 +20,6 @@ function fitText(body) {
   }
 }
 
-/** Lay a widget out at the width at which it can be enlarged most, and keep it inside the slide. */
-function fitWidget(widget) {
-  const room = widget.closest(".widget");
-  const zoom = () => Math.min(room.clientWidth / widget.offsetWidth, room.clientHeight / widget.offsetHeight);
-  const zooms = WIDGET_WIDTHS.map((width) => ((widget.style.width = `${width}px`), zoom()));
-  let scale = Math.max(...zooms);
-  widget.style.width = `${WIDGET_WIDTHS[zooms.indexOf(scale)]}px`;
-  widget.style.scale = scale;
-  new ResizeObserver(() => {
-    if (widget.offsetHeight) widget.style.scale = scale = Math.min(scale, zoom());
-  }).observe(widget);
-}
-
 async function wakeWidgets() {
   const [{ startWidget }, python] = await Promise.all(
     ["widgets.js", "python.js"].map((name) => import(new URL(name, LIVE))),
@@ -45,9 +31,12 @@ async function wakeWidgets() {
   Reveal.on("slidechanged", python.warmUp); // so that the class does not wait for it
 }
 
+// A key pressed in the speaker window arrives with no target.
+const isInWidget = ({ target }) => target?.closest?.(".ll-widget");
+
 /** A widget keeps the keys that it gets, but for Esc and the two that a remote control sends. */
 function leaveWidget(event) {
-  if (!event.target.closest(".ll-widget")) return;
+  if (!isInWidget(event)) return;
   const move = { Escape: () => {}, PageDown: Reveal.next, PageUp: Reveal.prev }[event.key];
   if (!move) return;
   event.preventDefault();
@@ -62,7 +51,6 @@ addEventListener("load", async () => {
   document.body.offsetHeight; // a layout, which starts the formulas' fonts loading
   await document.fonts.ready;
   all(".body").forEach(fitText);
-  all(".live .web-widget").forEach(fitWidget);
   all(".live").forEach((room) => room.setAttribute("data-prevent-swipe", ""));
   document.querySelector(".reveal").classList.remove("fitting");
   addEventListener("keydown", leaveWidget, true);
@@ -80,7 +68,7 @@ addEventListener("load", async () => {
     scrollActivationWidth: null,
     pdfMaxPagesPerSlide: 1,
     defaultTiming: 60,
-    keyboardCondition: (event) => !event.target.closest?.(".ll-widget"),
+    keyboardCondition: (event) => !isInWidget(event),
     plugins: [RevealNotes],
   });
 });

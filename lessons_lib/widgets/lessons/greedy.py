@@ -19,7 +19,7 @@ from lessons_lib.widgets.lessons.parts import ROW, Verdict, listing, marks_panel
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
-_COLUMNS = {"score": 6.0, "class": 50.0, "IoU": 132.0, "with": 182.0, "verdict": 218.0}
+_COLUMNS = {"score": 6.0, "class": 50.0, "IoU": 138.0, "with": 184.0, "verdict": 220.0}
 
 
 def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
@@ -151,8 +151,8 @@ def _matrix(matrix: ConfusionMatrix, finished: bool) -> Panel:
     if not finished:
         for row in range(len(cells.labels) - 1):
             cells.words[row][-1], cells.strengths[row, -1] = "?", 0
-    shapes = grid_shapes(cells, (90, 54, 334, 198), big=True)
-    shapes.append(text((212, 10), "predicted", "muted", anchor="middle"))
+    shapes = grid_shapes(cells, (104, 54, 328, 198), big=True)
+    shapes.append(text((216, 10), "predicted", "muted", anchor="middle"))
     description = "The confusion matrix: rows are truth, columns are predictions"
     # Most drags change no count, and a background travels only when it changes.
     return Panel(description, (350, 200), [], background=shapes, tab="Matrix")

@@ -75,9 +75,7 @@ def _intervals(chart: Chart, results: dict[int, Comparison]) -> list[Shape]:
         shapes += [
             chart.curve([place, place], np.clip([result.low, result.high], *_RANGE), width=2.5),
             chart.dot(place, result.difference, radius=3),
-            chart.label(
-                place, _RANGE[0], f"{n:,}", (0, 13), fill="muted", size=11, anchor="middle"
-            ),
+            chart.label(place, _RANGE[0], str(n), (0, 13), fill="muted", size=11, anchor="middle"),
         ]
     return shapes
 

@@ -7,8 +7,9 @@ const SILENT =
   "It may be busy or starting. If its kernel was restarted, choose Run All Cells in the Run menu.";
 const FAILED = "Python could not work this out, so the grey numbers are out of date.";
 
-const SMALLEST_TEXT = 10; // screen pixels
-const SMALL_ZOOM = 2 / 3; // under this, a panel shows its `small_shapes`
+// Text in a panel is never under --ll-least-text screen pixels. Where that is more than this many
+// of the panel's units, it shows its `small_shapes`.
+const LARGE_TEXT = 15;
 
 function panel(store) {
   const [image, background, shapes] = [makeSvg("g"), makeSvg("g"), makeSvg("g")];
@@ -16,15 +17,18 @@ function panel(store) {
   svg.append(image, background, shapes);
   const overlay = make("div", { class: "ll-handles" });
   const element = make("div", { class: "ll-panel" }, svg, overlay);
-  let latest, pixels; // the spec on show, and the panel's width on the screen
+  let latest; // the spec on show
+  let pixels = 0; // the panel's width on the screen
+  let least = 0;
 
   function draw() {
-    const zoom = pixels ? pixels / latest.size[0] : 1;
-    svg.style.setProperty("--ll-smallest-text", `${SMALLEST_TEXT / zoom}px`);
-    drawShapes(shapes, (zoom < SMALL_ZOOM && latest.small_shapes) || latest.shapes);
+    const units = pixels ? (least * latest.size[0]) / pixels : 0;
+    svg.style.setProperty("--ll-smallest-text", `${units}px`);
+    drawShapes(shapes, (units > LARGE_TEXT && latest.small_shapes) || latest.shapes);
   }
   new ResizeObserver(([{ contentRect }]) => {
     pixels = contentRect.width;
+    least = Number(getComputedStyle(element).getPropertyValue("--ll-least-text"));
     draw();
   }).observe(element);
 
@@ -86,7 +90,7 @@ function workingLine([label, steps, value]) {
   const sum = make(
     "dd",
     {},
-    steps ? `= ${steps} ` : "",
+    make("span", { class: "ll-steps" }, steps ? `= ${steps} ` : ""),
     make("span", {}, "= ", make("b", {}, value)),
   );
   return { element: make("div", {}, make("dt", {}, label), sum) };

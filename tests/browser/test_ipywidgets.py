@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 import lessons_lib as ll
@@ -96,6 +97,29 @@ def test_a_dragged_answer_is_copied_as_code_that_passes(show, notebook):
 def cell_with(chapter, words):
     cells = nbformat.read(CHAPTERS / chapter, as_version=4).cells
     return next(cell.source for cell in cells if cell.cell_type == "code" and words in cell.source)
+
+
+@pytest.mark.parametrize(
+    "overlap",
+    [
+        "np.prod((np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])).clip(0))\n"
+        "    both = np.prod(a[2:] - a[:2]) + np.prod(b[2:] - b[:2])",
+        "np.prod([max(0, min(a[i + 2], b[i + 2]) - max(a[i], b[i])) for i in (0, 1)])\n"
+        "    both = sum((box.pop() - box[1]) * (box.pop() - box[0]) for box in (a, b))",
+    ],
+    ids=["needs arrays", "needs lists, and empties them"],
+)
+def test_an_iou_that_passed_can_be_tried_on_the_widget(show, notebook, overlap):
+    answer = f"""import numpy as np
+def iou(a, b):
+    shared = {overlap}
+    return shared / (both - shared) if both else 0
+print(ll.exercise("iou").check(iou).status)"""
+    assert notebook.run(answer) == "passed\n"
+    widget = show(cell_with("02_box_iou.ipynb", "VBox("))
+    widget.handle("b").press("ArrowLeft")
+    assert widget.values["IoU"] == "0.462"
+    expect(notebook.page.locator(".widget-label", has_text="yours")).to_contain_text("yours: 0.461")
 
 
 def follow_the_advice(notebook):

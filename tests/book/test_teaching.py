@@ -15,6 +15,7 @@ from click.testing import CliRunner
 
 import lessons_lib as ll
 from lessons_lib.cli import main
+from lessons_lib.exercises.catalogue import read_chapters
 from lessons_lib.exercises.cells import exercise_cells
 from tests.support.learners import run_with
 
@@ -111,16 +112,21 @@ def test_the_set_up_check_uses_the_readmes_command_and_gives_what_it_promises(mo
     assert promised in [line.split()[:2] for line in lessons(evaluate).splitlines()]
 
 
-def test_the_course_covers_ten_chapters_in_their_own_minutes():
-    covered = []
-    for _, chapters, minutes, _, command in table(COURSE, "# A four-week course"):
-        first, last = map(int, chapters.split("-"))
-        week = range(first, last + 1)
+def test_the_course_covers_its_chapters_in_their_own_minutes():
+    weeks, covered = table(COURSE, "# A four-week course"), []
+    for _, chapters, minutes, _, _ in weeks[:-1]:
+        week = read_chapters(chapters)
         estimates = [int(re.search(r"\*About (\d+) minutes", CHAPTERS[n])[1]) for n in week]
         assert int(minutes) == sum(estimates)
-        assert command.endswith(f"--chapters {chapters}`")
         covered += week
-    assert covered == list(range(1, 11))
+    assert sorted(covered) == [*range(1, 12), 15]
+    assert f"about {round(sum(int(week[2]) for week in weeks) / 60)} hours" in COURSE
+
+
+def test_the_first_two_assignments_set_ten_exercises_of_their_weeks_chapters():
+    for names, week in zip(re.findall(r"--exercises (\S+)", COURSE), ["123", "456"], strict=True):
+        numbers = [ll.exercise(name).number for name in names.split(",")]
+        assert len(numbers) == 10 and {number[0] for number in numbers} == set(week)
 
 
 def test_the_cheat_sheets_code_runs(tmp_path, monkeypatch):

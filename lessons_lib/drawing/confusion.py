@@ -82,7 +82,7 @@ def grid_shapes(cells: Cells, area: Box, big: bool = False) -> list[Shape]:
     shapes = [text((left - 6, top - 10), "truth", "muted", size=12, anchor="end")]
     for i, (label, (x, y)) in enumerate(zip(cells.labels, centres.diagonal().T)):
         name = f"{shorten(label, 14)} {LETTERS[i]}" if lettered else shorten(label, 14)
-        above = 25 if is_tight and i % 2 == 0 else 10
+        above = 26 if is_tight and i % 2 == 0 else 10
         shapes.append(text((x, top - above), LETTERS[i] if lettered else name, anchor="middle"))
         shapes.append(text((left - 6, y), name, anchor="end"))
     for (i, j), strength in np.ndenumerate(cells.strengths):

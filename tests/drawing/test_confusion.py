@@ -8,3 +8,11 @@ def test_pooling_keeps_the_classes_with_most_mistakes_and_loses_no_miss():
     cells = confusion_cells(ll.confusion_matrix(truth, ll.Detections([], [], [], [])), 2)
     assert cells.labels == ["b", "c", "2 others", "background"]
     assert [row[-1] for row in cells.words] == ["2", "3", "2", "–"]
+
+
+def test_the_pools_own_cell_has_its_hits_and_its_mix_ups():
+    boxes = [[0, 0, 9, 9]] * 6
+    truth = ll.Truth(boxes, list("bbcaaa"), range(6))
+    found = ll.Detections(boxes[:3], [0.9] * 3, "b", range(3))
+    cells = confusion_cells(ll.confusion_matrix(truth, found), 1)
+    assert (cells.labels[1], cells.words[1][1].split()) == ("2 others", ["2", "+1"])

@@ -17,19 +17,26 @@ from tests.support.web_edition import ROOT
 
 DECKS = sorted(path.stem for path in SOURCES.glob("*.md"))
 # What sticks out of each slide, or is too small to read from the back.
-FAULTS = """() => Reveal.getSlides().flatMap((section, i) => {
+FAULTS = """async (i) => {
     Reveal.slide(i);
+    const section = Reveal.getCurrentSlide(), all = (it) => [...section.querySelectorAll(it)];
+    if (section.querySelector(".ll-widget")) // its panels are drawn again once they have a size
+        await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const frame = section.querySelector(".body").getBoundingClientRect();
-    const parts = section.querySelectorAll(".body > *, .body img, .katex-html > *, .ll-widget");
-    const outside = [...parts].map((part) => part.getBoundingClientRect()).some((box) =>
+    const parts = all(".body > *, .body img, .katex-html > *, .ll-panel, .ll-words, .ll-control");
+    const outside = parts.map((part) => part.getBoundingClientRect()).some((box) =>
         box.width && Math.max(box.right - frame.right, box.bottom - frame.bottom,
                               frame.left - box.left, frame.top - box.top) > 2);
-    const size = parseFloat(getComputedStyle(section.querySelector(".body")).fontSize);
-    const zoom = parseFloat(section.querySelector(".web-widget")?.style.scale ?? 2);
+    const pixels = (it) => parseFloat(getComputedStyle(it).fontSize) * (it.getScreenCTM?.().a ?? 1);
+    const size = pixels(section.querySelector(".body"));
+    const labels = all(".ll-panel text, .ll-control *, .ll-words *, .ll-tabs *")
+        .filter((it) => it.textContent && it.getBoundingClientRect().width);
+    const label = Math.min(...labels.map(pixels));
+    const still = all(".widget:not(.live)").length > 0;
     const title = section.querySelector("h2").textContent;
-    const fine = !outside && size >= 28 && zoom >= 1.15;
-    return fine ? [] : [{ slide: i + 1, title, outside, size, zoom }];
-})"""
+    const fine = !outside && !still && size >= 28 && label >= 23.9;
+    return fine ? [] : [{ slide: i + 1, title, outside, still, size, label }];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +75,7 @@ def test_a_deck_takes_90_minutes_and_every_slide_fits(deck, new_reader):
     reader.context.route(
         "**/worker.js", lambda route: route.fulfill(content_type="text/javascript")
     )
-    assert reader.page.evaluate(FAULTS) == []
+    assert [fault for i in range(len(seconds)) for fault in reader.page.evaluate(FAULTS, i)] == []
     assert [r for r in reader.requests if not r.startswith((reader.url, "data:"))] == []
 
 
@@ -118,6 +125,19 @@ def test_an_exercise_brings_its_answer_and_the_wrong_ones(tmp_path):
     assert "union = 72" in step.notes and ll.exercise("iou_by_hand").mistakes[0].cause in step.notes
 
 
+def test_a_banner_has_only_the_choices_that_the_answer_names(tmp_path):
+    (step,) = deck_of(tmp_path, "## Buy (3 min)\n@question 05/predict-purchase\n")
+    banner = step.answer.partition("</blockquote>")[0]
+    assert re.findall("Model .", banner) == ["Model B"]
+
+
+@pytest.mark.parametrize("deck", DECKS)
+def test_a_claim_is_put_to_the_vote_and_gets_a_verdict(deck):
+    for step in read_deck(SOURCES / f"{deck}.md"):
+        if "A claim you will hear" in step.shown:
+            assert "True or false?" in step.shown and "False." in step.answer, step.title
+
+
 def test_a_vote_a_live_widget_and_the_speaker_view(new_reader):
     reader = open_deck(new_reader, "workshop.html")
     page = reader.page
@@ -145,6 +165,9 @@ def test_a_vote_a_live_widget_and_the_speaker_view(new_reader):
         page.keyboard.press("s")
     notes = popup.value.locator(".speaker-controls-notes")
     expect(notes).to_contain_text("Minute 21 to 22", timeout=PATIENCE)
+    for key, slide in [("ArrowRight", address + 2), ("PageUp", address + 1)]:
+        popup.value.keyboard.press(key)
+        page.wait_for_function("(i) => Reveal.getIndices().h === i", arg=slide)
 
 
 def test_a_deck_prints_one_page_a_slide_with_pictures_for_widgets(new_reader):

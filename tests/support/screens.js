@@ -51,5 +51,5 @@ async (root) => {
     for (const name of ["First", "Next", "Next", "Last", "Back", "Back"]) await after(press(name));
   for (const list of all("select")) await toBothEnds(list, "selectedIndex", list.length - 1);
   for (const slider of all("[type=range]")) await toBothEnds(slider, "value", slider.max);
-  return { tallest, room: root.closest(".jp-WindowedPanel-outer").clientHeight, faults: [...faults] };
+  return { tallest, room: root.closest(".jp-WindowedPanel-outer")?.clientHeight, faults: [...faults] };
 }

@@ -117,9 +117,7 @@ def exercise(name: str, _: str) -> Quote:
         each = ll.exercise(name)
     except ll.InputError as error:
         raise NotInTheBook(str(error)) from None
-    prompt = each.prompt
-    if isinstance(each, Calculation) and each.places is not None:
-        prompt = prompt.rpartition("\n\n")[0]  # its last paragraph is on how to type numbers
+    prompt = each.wording if isinstance(each, Calculation) else each.prompt
     answer, wrong = each.explanation, [mistake.cause for mistake in each.mistakes]
     if isinstance(each, Calculation | Prediction):
         right, *values = (

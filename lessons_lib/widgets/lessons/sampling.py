@@ -85,7 +85,7 @@ def _histogram(result: Comparison) -> list[Shape]:
     counts, edges = np.histogram(result.samples, bins=70, range=_RANGE)
     top = 20 * (counts.max() // 20 + 1)
     chart = Chart(_AREA, x=_RANGE, y=(0, 1.2 * top))
-    shapes = chart.axes(_DIFFERENCE, "resamples", _TICKS, (0, top / 2, top), grid=False)
+    shapes = chart.axes(_DIFFERENCE, "resamples", _TICKS, (top / 2, top), grid=False)
     shapes.append(
         rectangle(chart.box([result.low, 0, result.high, top]), fill="blue", opacity=0.13)
     )

@@ -179,7 +179,7 @@ class Register:
             name = _valid_unicode(one.name)
             self.students[key] = Student(self._new_folder(one), name, one.lms_id)
             for old, student in list(self.students.items()):  # An earlier edition misread the name.
-                if one.order and [one.path.name] == [*{file.name for file in student.files}]:
+                if one.order and one.path.name in {file.name for file in student.files}:
                     self.students[key] = replace(
                         self.students.pop(old), name=name, lms_id=one.lms_id
                     )

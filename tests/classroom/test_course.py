@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import lessons_lib as ll
 from lessons_lib.classroom.course import Course
-from lessons_lib.classroom.downloads import find_hand_ins
+from lessons_lib.classroom.downloads import HandIn, find_hand_ins
 from lessons_lib.classroom.notebooks import merge_answers, read_cells
 from lessons_lib.classroom.pages import render
 from lessons_lib.classroom.register import Register
@@ -212,3 +212,14 @@ def test_all_right_on_three_chapters_gets_full_marks(course, tmp_path):
     [row] = csv.DictReader(marks.read_text(encoding="utf-8-sig").splitlines())
     assert [name for name, mark in row.items() if mark == "0"] == []
     assert row["total"] == row["out of"]
+
+
+def test_a_name_that_an_earlier_edition_misread_keeps_its_one_row(course, tmp_path):
+    other, name = Course(tmp_path / "course"), "team_2_4021_88310_work.ipynb"
+    for path in [other.release(NAME), tmp_path / "download" / name]:
+        hand_in(path, read(course.release(NAME)))
+    Register(other, NAME).collect([HandIn(path, "Canvas 2", "team", "2", order=4021)])
+    register = Register(other, NAME)
+    register.collect(find_hand_ins(tmp_path / "download"))
+    [student] = register.students.values()
+    assert (student.folder, student.name, student.lms_id) == ("team_2", "team_2", "4021")

@@ -112,6 +112,16 @@ def listed(items: Iterable[object]) -> str:
     return _("{others} and {last}", others=_(", ").join(others), last=last) if others else last
 
 
+def unwrapped(text: str) -> str:
+    r"""Markdown with a line for each paragraph and each row of a table, as in a catalogue.
+
+    >>> unwrapped("One\n    paragraph.\n\n    | a |\n    | b |")
+    'One paragraph.\n\n| a |\n| b |'
+    """
+    paragraphs = (" ".join(each.split()) for each in text.strip().split("\n\n"))
+    return "\n\n".join(paragraphs).replace("| |", "|\n|")
+
+
 def with_comments(code: str, translate: Callable[[str], str] = _) -> str:
     """Python with its comments translated, and nothing else changed."""
 

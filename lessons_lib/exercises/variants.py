@@ -212,7 +212,7 @@ def written(value: Any, style: str = "") -> str:
 
 @dataclass
 class _OnPaper(Formatter):
-    """Fills templates. Beyond `written`, style "and" makes a list, and "|" a table's cells."""
+    """Fills templates. Beyond `written`, "and" makes a list, "set" a set and "|" cells."""
 
     terms: Mapping[str, str]
 
@@ -230,6 +230,8 @@ class _OnPaper(Formatter):
     def format_field(self, value: Any, style: str) -> str:
         if style == "|" and isinstance(value[0], list):
             return " |\n| ".join(self.format_field(row, style) for row in value)
+        if style == "set":
+            return f"{{{written(value, ',')}}}"
         if style in ("and", ",", "|"):
             *others, last = (self.format_field(item, "") for item in value)
             if style == "and" and others:

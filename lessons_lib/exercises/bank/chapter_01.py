@@ -30,8 +30,8 @@ BY_HAND = Generator(
         sensor: sorted(draw.shuffled(range(1, 19))[: draw.whole(4, 12)])
         for sensor in ("camera", "radar")
     },
-    prompt="""Every road user near the car has a number. The camera reports `{{{camera:,}}}` and
-        the radar reports `{{{radar:,}}}`. How many are in the intersection, how many are in the
+    prompt="""Every road user near the car has a number. The camera reports `{camera:set}` and
+        the radar reports `{radar:set}`. How many are in the intersection, how many are in the
         union, and what is the Jaccard index?""",
     instruction="Work on paper, then replace each `...` below.",
     code="""

@@ -1,8 +1,8 @@
 """Format and run notebooks, and store their outputs: `python tools/refresh.py [NOTEBOOK ...]`.
 
 Exercise cells are written afresh from the exercise bank. Timings and widget ids are dropped, so a
-notebook that has not changed gives no diff. A widget is stored as its picture. Each other language's
-notebook is made from the English one and the catalogues, and run too.
+notebook that has not changed gives no diff. A widget is stored as its picture. Each other
+language's notebook is made from the English one and the catalogues, and run too.
 """
 
 import base64

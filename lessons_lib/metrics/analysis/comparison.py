@@ -1,47 +1,33 @@
-"""Is one detector really better than another? A paired bootstrap over images."""
+"""Is one detector really better than another, and should it ship?"""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
-from itertools import chain
-from numbers import Integral
-from typing import Any
-
-import numpy as np
+from dataclasses import astuple, replace
+from numbers import Integral, Real
+from typing import Any, cast
 
 from lessons_lib.errors import InputError
-from lessons_lib.metrics.arrays import Floats, Ints, mean_of_defined
+from lessons_lib.metrics.analysis.bootstrap import METRICS, RESAMPLES, SHARED, Bootstrap, Interval
+from lessons_lib.metrics.analysis.deployment import Deployment
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import Id, find, id_list, in_order, some
-from lessons_lib.metrics.engine.threads import each
+from lessons_lib.metrics.data.ids import some
+from lessons_lib.metrics.engine.summary import Curves
 from lessons_lib.metrics.evaluation import Evaluation, evaluate, for_json
-from lessons_lib.metrics.matches import ByClass
+from lessons_lib.metrics.matches import ByClass, MinScore
 from lessons_lib.metrics.protocol import Protocol, Thresholds, resolve
 from lessons_lib.tables import ShownAsTables, Table, as_notes
 
 FEW = 30  # images, or groups of them
 TOO_FEW = 5  # by luck alone, all five favour the same detector one time in 16
 MOST_RESAMPLES = 100_000
+MANY_UNSHARED = 0.05  # of the images
 
 
-@dataclass(frozen=True)
-class Interval:
-    """The values `a` and `b`, their `difference` b - a, and its 95 % interval, `low` to `high`.
-
-    >>> Interval(a=0.5, b=0.75, difference=0.25, low=0.1, high=0.4).low > 0
-    True
-    """
-
-    a: float
-    b: float
-    difference: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True, repr=False, eq=False)
 class Comparison(ShownAsTables, Interval):
     """The `Interval` of mAP, with one `per_class`, and each resample's difference in `samples`.
+
+    `judged` has the interval of mAP or, with a score threshold, those of recall and precision.
+    With a margin, `passed` says if B may ship, and `gate` says why.
 
     >>> import lessons_lib as ll
     >>> truth, detections = ll.pedestrian_scene()
@@ -49,62 +35,152 @@ class Comparison(ShownAsTables, Interval):
     0.0
     """
 
-    per_class: dict[str, Interval]
-    samples: Floats
-    n_images: int
-    n_groups: int | None  # None if each image was drawn by itself
-    protocol: Protocol
-    notices: list[str]
-    reading: str  # how `load` read the files; empty for arrays
+    def __init__(
+        self,
+        protocol: Protocol,
+        results: list[Evaluation],
+        drawn: Bootstrap,
+        grouped: bool,
+        margin: float | None,
+    ) -> None:
+        super().__init__(*astuple(drawn.interval("mAP")))
+        self.protocol, self.margin, self._drawn = protocol, margin, drawn
+        self.samples = drawn.b[RESAMPLES, 0, 0] - drawn.a[RESAMPLES, 0, 0]
+        self.n_images, self.n_groups = len(drawn.images), drawn.n_drawn if grouped else None
+        self._unit, classes = "group" if grouped else "image", enumerate(drawn.with_objects, 1)
+        self.per_class = ByClass({name: drawn.interval("mAP", i) for i, name in classes})
+        self.at_min_score = self._rates() if drawn.deployed else {}
+        judged = ["recall", "precision"] if drawn.deployed else ["mAP"]
+        self.judged = {name: drawn.interval(name) for name in judged}
+        self._without = {name: drawn.interval(name, draw=SHARED).difference for name in judged}
+        self._empty = [name for name, r in zip("AB", results) if not len(r._inputs()[1])]
+        self.passed = None if margin is None else not self._objection(-margin)
+        self.notices = self._notices(*(result.notices for result in results))
+        of_a, of_b = (result.reading for result in results)
+        self.reading = of_a if of_a == of_b else f"A: {of_a} B: {of_b}"
+
+    def _rates(self) -> dict[str, Any]:
+        drawn, columns = self._drawn, range(len(self._drawn.names) + 1)
+        pooled, *rows = ({rate: drawn.interval(rate, i) for rate in METRICS[1:]} for i in columns)
+        of_a, of_b = (one.matches.scores_kept for one in drawn.deployed)
+        kept = of_a if of_a == of_b else f"{of_a} for A and {of_b} for B"
+        at = f"{resolve(self.protocol, single=True).summary}, {kept}"
+        return {"conditions": at, "summary": pooled, "per_class": ByClass(zip(drawn.names, rows))}
+
+    @property
+    def verdict(self) -> str:
+        """B is "worse" if clearly so in one metric, "better" if so at no cost; or "unclear"."""
+        judged = self.judged.values() if self._drawn.n_with_objects > TOO_FEW else []
+        if any(row.high < 0 for row in judged):
+            return "worse"
+        better = any(row.low > 0 for row in judged) and all(row.low >= 0 for row in judged)
+        return "better" if better else "unclear"
 
     @property
     def sentence(self) -> str:
-        """What the interval allows one to say."""
-        if math.isnan(self.difference):
+        """What the intervals allow one to say."""
+        n, few, unit = self._drawn.n_drawn, self._drawn.n_with_objects, self._unit
+        if not few:
             return "There are no objects to find, so the detectors cannot be compared."
-        n, unit = self.n_groups or self.n_images, "group" if self.n_groups else "image"
         if n < 2:
-            return (
-                f"One {unit} cannot show whether either detector is better: there is no interval."
-            )
-        interval = f"95 % interval {self.low:+.4f} to {self.high:+.4f}"
-        if self.low > 0 or self.high < 0:
-            if n <= TOO_FEW:
-                return (
-                    f"B - A is {self.difference:+.4f} mAP, but {n} {unit}s are too few "
-                    "to show which is better: they could all favour one detector by luck."
-                )
-            winner = "B" if self.low > 0 else "A"
-            return (
-                f"{winner} is better on {unit}s like these: B - A is {self.difference:+.4f} mAP "
-                f"({interval}), more than the choice of test {unit}s readily explains."
-            )
-        return (
-            f"These {n:,} {unit}s do not show which is better: B - A is "
-            f"{self.difference:+.4f} mAP, and the {interval} includes 0."
+            return f"One {unit} cannot show which detector is better: there is no interval."
+        opening = f"These {n:,} {unit}s do not show which is better"
+        if few <= TOO_FEW:
+            opening = f"{n:,} {unit}s are too few to tell, with objects in only {few}"
+        elif self.verdict != "unclear":
+            worse = "B is worse" if self.at_min_score else "A is better"
+            opening = f"{worse if self.verdict == 'worse' else 'B is better'} on {unit}s like these"
+        differences = " and ".join(
+            f"{_signed(x.difference)} {name} (95 % interval {_signed(x.low)} to {_signed(x.high)})"
+            for name, x in self.judged.items()
         )
+        return f"{opening}: B - A is {differences}."
+
+    @property
+    def gate(self) -> str:
+        """What was judged against the margin, and how that came out."""
+        if self.margin is None:
+            return ""
+        at = self.at_min_score.get("conditions", self.protocol.summary)
+        what = f"{' and '.join(self.judged)} of {some([*self.per_class]) or 'no class'} {at}"
+        why = "PASS: B is no worse" if self.passed else f"FAIL: {self._objection(-self.margin)}"
+        return f"{why}. Judged: {what}, with a margin of {self.margin:g}."
+
+    def _objection(self, floor: float) -> str:
+        """Why B does not pass; empty if it does."""
+        kept = [one.matches.tp + one.matches.fp for one in self._drawn.deployed]
+        if empty := self._empty or [name for name, n in zip("AB", kept) if not n]:
+            return f"there are no detections from {' or '.join(empty)}"
+        if (n := self._drawn.n_with_objects) <= TOO_FEW:
+            return f"too few {self._unit}s to tell, with objects in only {n}"
+        for name, row in sorted(self.judged.items(), key=lambda item: item[1].high):
+            if row.high < floor:
+                return f"B's {name} is lower by at least {-row.high:.4f}"
+            if not row.low > floor:
+                return f"too few {self._unit}s to tell, as B's {name} may be {-row.low:z.4f} lower"
+            if self._without[name] < floor:  # as when A's export was cut short
+                return f"B's {name} is lower on the images where both have detections"
+        return ""
+
+    def _coverage(self) -> str:
+        only = "Images on which only A has detections: {}. Only B: {}.".format(
+            *self._drawn.unshared
+        )
+        rest = " and ".join(f"{_signed(value)} {name}" for name, value in self._without.items())
+        return f"{only} Without those, B - A is {rest}." if any(self._drawn.unshared) else ""
+
+    def _notices(self, of_a: list[str], of_b: list[str]) -> list[str]:
+        notices = [notice if notice in of_b else f"A: {notice}" for notice in of_a]
+        notices += [f"B: {notice}" for notice in of_b if notice not in of_a]
+        if self._drawn.n_with_objects < FEW:
+            notices.append(f"With objects in under {FEW} {self._unit}s the interval is rough.")
+        if len(self.samples) < 100:
+            notices.append("With under 100 resamples the ends of the interval are unreliable.")
+        if sum(self._drawn.unshared) > MANY_UNSHARED * self.n_images:
+            notices.append(f"{self._coverage()} Was an export cut short?")
+        return notices
 
     def to_dict(self) -> dict[str, Any]:
         """The comparison, ready to be written as JSON."""
-        overall = Interval(self.a, self.b, self.difference, self.low, self.high)
+        only_a, only_b = self._drawn.unshared
+        gate = {"margin": self.margin, "passed": self.passed, "sentence": self.gate}
         return {
             **self.protocol.to_dict(),
-            "summary": for_json(asdict(overall)),
-            "per_class": {name: for_json(asdict(row)) for name, row in self.per_class.items()},
+            **_for_json({"summary": Interval(*astuple(self)), "per_class": self.per_class}),
+            **({"at_min_score": _for_json(self.at_min_score)} if self.at_min_score else {}),
             **({"groups": self.n_groups} if self.n_groups else {}),
+            "coverage": {"only_a": only_a, "only_b": only_b, "without": for_json(self._without)},
+            "verdict": self.verdict,
             "sentence": self.sentence,
+            **({"no_worse_than": gate} if self.gate else {}),
             "notices": list(self.notices),
             **({"reading": self.reading} if self.reading else {}),
         }
 
     def tables(self) -> list[Table]:
-        """mAP first, then each class's AP."""
-        named = [("mAP", self), *self.per_class.items()]
-        rows = [[name, row.a, row.b, row.difference, row.low, row.high] for name, row in named]
+        """mAP and each class's AP, then any rates at the score threshold."""
+        header = ["A", "B", "B - A", "low", "high"]
+        rows = [[name, *astuple(row)] for name, row in [("mAP", self), *self.per_class.items()]]
         title = f"B against A {self.protocol.summary}, {len(self.samples):,} resamples"
         title += f" of {self.n_groups:,} group{'s' * (self.n_groups > 1)}" if self.n_groups else ""
-        notes = [self.sentence, *filter(None, [self.reading]), *as_notes(self.notices)]
-        return [Table(title, ["", "A", "B", "B - A", "low", "high"], rows, notes)]
+        tables = [Table(title, ["", *header], rows)]
+        if at := self.at_min_score:
+            named = [("all classes", at["summary"])] if len(at["per_class"]) != 1 else []
+            named += at["per_class"].items()
+            rows = [[name, rate, *astuple(row[rate])] for name, row in named for rate in row]
+            tables.append(Table(f"Rates {at['conditions']}", ["class", "rate", *header], rows))
+        notes = filter(None, [self.sentence, self._coverage(), self.reading])
+        return [*tables[:-1], replace(tables[-1], notes=[*notes, *as_notes(self.notices)])]
+
+
+def _signed(value: float) -> str:
+    return "undefined" if math.isnan(value) else f"{value:+.4f}"
+
+
+def _for_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _for_json(inner) for name, inner in value.items()}
+    return for_json(vars(value)) if isinstance(value, Interval) else value
 
 
 def compare(
@@ -117,6 +193,8 @@ def compare(
     protocol: Protocol | str = "coco",
     iou_threshold: Thresholds | None = None,
     groups: Mapping[Any, Any] | None = None,
+    min_score: MinScore | tuple[MinScore, MinScore] = None,
+    no_worse_than: float | None = None,
 ) -> Comparison:
     """The mAP of `b` less that of `a`, with a 95 % interval for other images like these.
 
@@ -124,91 +202,33 @@ def compare(
     on that same draw. Matching never crosses images, so it is done once, and a draw only says how
     often each image counts.
 
-    Frames of one video are not independent. `groups` maps each image id to its video or drive,
-    and whole groups are then drawn in place of images.
+    - `groups` maps each image id to its video or drive, since frames are not independent. Whole
+      groups are then drawn in place of images.
+    - `min_score` is the score threshold that you deploy, or a pair with one for each detector.
+      Recall and precision at it are then judged in place of mAP.
+    - `no_worse_than` is a margin: B has `.passed` if each judged interval lies above minus that.
 
     >>> import lessons_lib as ll
     >>> truth = ll.scenes.streets(50)
     >>> a = ll.scenes.simulate_detector(truth)
-    >>> ll.compare(truth, a, a.select(min_score=0.8), resamples=200).high < 0
-    True
+    >>> ll.compare(truth, a, a.select(min_score=0.8), resamples=200).verdict
+    'worse'
     """
     if not isinstance(resamples, Integral) or not 1 <= resamples <= MOST_RESAMPLES:
         raise InputError(f"resamples must be from 1 to {MOST_RESAMPLES:,}, not {resamples!r}.")
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed must be a whole number of 0 or more, not {seed!r}.")
+    margin = no_worse_than
+    if margin is not None and not (isinstance(margin, Real) and 0 <= float(margin) < 1):
+        raise InputError(f"The margin must be from 0 to under 1, not {margin!r}. A point is 0.01.")
+    scores = min_score if isinstance(min_score, Sequence) else [min_score] * 2
+    if len(scores) != 2 or (None in scores and min_score is not None):
+        raise InputError(f"Give one min_score, or one for each detector, not {min_score!r}.")
     protocol = resolve(protocol, iou_threshold)
     protocol.require_outcomes()
     plain = replace(protocol, size_ranges=False, precision_recall=False)  # only mAP is needed
     results = [evaluate(truth, detections, protocol=plain) for detections in (a, b)]
-    images = in_order(image for result in results for image in result._curves.data.images)
-    classes = np.flatnonzero(results[0].n_truth)  # these are numbered alike for both detectors
-    group = np.arange(len(images)) if groups is None else _group_numbers(images, groups)
-    n = len(np.unique(group))
-    n_groups = None if groups is None else n
-
-    def resampled(curves: Any) -> Floats:
-        """One detector's mAP and each class's AP: a row for all images, then one for each draw."""
-        position = group[find(curves.data.images, among=images)]
-        rng = np.random.default_rng(seed)  # the same seed gives both detectors the same draws
-        drawn = (rng.integers(max(n, 1), size=n) for _ in range(resamples))
-        draws = (np.bincount(numbers, minlength=n) for numbers in drawn)
-        weights = (times[position].astype(np.int64) for times in chain([np.ones(n, int)], draws))
-        by_class = (ap[classes] for ap in curves.resampled(weights))
-        return np.array([np.append(mean_of_defined(ap), ap) for ap in by_class])
-
-    of_a, of_b = each(resampled, [result._curves for result in results], len(a) + len(b))
-    samples = of_b[1:] - of_a[1:]
-    overall, *by_class = (
-        _interval(score_a, score_b, column if n > 1 else column[:0])
-        for score_a, score_b, column in zip(of_a[0].tolist(), of_b[0].tolist(), samples.T)
-    )
-    names = [results[0].class_names[i] for i in classes]
-    return Comparison(
-        **asdict(overall),
-        per_class=ByClass(zip(names, by_class)),
-        samples=samples[:, 0],
-        n_images=len(images),
-        n_groups=n_groups,
-        protocol=protocol,
-        notices=_notices(results, n, "group" if n_groups else "image", resamples),
-        reading=a.reading if a.reading == b.reading else f"A: {a.reading} B: {b.reading}",
-    )
-
-
-def _group_numbers(images: Sequence[Id], groups: Mapping[Any, Any]) -> Ints:
-    """Each image's group, numbered from 0."""
-    if not hasattr(groups, "items"):
-        raise InputError("groups must be a dict from image id to group, as in {17: 'drive 2'}.")
-    pairs = list(groups.items())
-    keys = id_list([image for image, _ in pairs], "The image ids in groups")
-    position = find(images, among=keys).tolist()
-    if missing := [image for image, i in zip(images, position) if i < 0]:
-        raise InputError(
-            f"groups has no entry for the images {some(missing)}. It maps every image id to its "
-            "group, those without objects too."
-        )
-    numbers: dict[Id, int] = {}
-    names = id_list([pairs[i][1] for i in position], "The groups' names")
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
-
-
-def _interval(a: float, b: float, samples: Floats) -> Interval:
-    """The middle 95 % of the resamples in which the metric is defined."""
-    defined = samples[~np.isnan(samples)]
-    if not len(defined):
-        return Interval(a, b, b - a, math.nan, math.nan)
-    # NumPy's default method pulls both ends inwards, which shows when there are few resamples.
-    low, high = np.percentile(defined, [2.5, 97.5], method="weibull").tolist()
-    return Interval(a, b, b - a, low, high)
-
-
-def _notices(results: list[Evaluation], n: int, unit: str, resamples: int) -> list[str]:
-    of_a, of_b = (result.notices for result in results)
-    notices = [notice if notice in of_b else f"A: {notice}" for notice in of_a]
-    notices += [f"B: {notice}" for notice in of_b if notice not in of_a]
-    if n < FEW:
-        notices.append(f"With under {FEW} {unit}s the interval is rough, and often too narrow.")
-    if resamples < 100:
-        notices.append("With under 100 resamples the ends of the interval are unreliable.")
-    return notices
+    deployed = [] if min_score is None else list(map(Deployment, results, scores))
+    curves = [cast(Curves, result._curves) for result in results]
+    drawn = Bootstrap(curves, deployed, groups, resamples, seed)
+    return Comparison(protocol, results, drawn, groups is not None, margin and float(margin))

@@ -30,8 +30,11 @@ class Deployment(ShownAsTables):
     """
 
     def __init__(self, result: Evaluation, min_score: MinScore) -> None:
-        self.result, self.matches = result, outcomes_of(result).at(min_score)
+        self.matches = outcomes_of(result).at(min_score)
         _refuse_percent(self.matches)
+        images = f"Images counted: {len(self.matches.images):,}."
+        self.notes = [f"{images} The score threshold does not change AP or mAP."]
+        self.notes += [] if result.protocol.has_outcomes else [KITTI_COUNTS]
         self.summary = self._rates(Counts(self.matches.tp, self.matches.fp, self.matches.fn))
         self.per_class = {
             name: {"min_score": float(score), **self._rates(counts)}
@@ -45,13 +48,6 @@ class Deployment(ShownAsTables):
         names = ("tp", "fp", "fn", "precision", "recall", "f1")
         per_image = float(divide(counts.fp, len(self.matches.images)))
         return {name: getattr(counts, name) for name in names} | {"fp_per_image": per_image}
-
-    @property
-    def notes(self) -> list[str]:
-        """What these counts rest on."""
-        images = len(self.matches.images)
-        usual = f"Images counted: {images:,}. The score threshold does not change AP or mAP."
-        return [usual] if self.result.protocol.has_outcomes else [usual, KITTI_COUNTS]
 
     def to_dict(self) -> dict[str, Any]:
         """The counts and rates, ready to be written as JSON."""

@@ -50,15 +50,16 @@ def simulated_test_set(n_images, seed):
     return ll.Truth(boxes, "car", images), detector(3.0), detector(2.6)
 
 
-def test_the_95_percent_interval_covers_about_95_percent():
-    truth, a, b = simulated_test_set(60_000, seed=0)
-    real = ll.compare(truth, a, b, resamples=1, iou_threshold=0.5).difference
-    trials = [
-        ll.compare(*simulated_test_set(80, seed), resamples=200, seed=seed, iou_threshold=0.5)
-        for seed in range(1, 201)
-    ]
-    covered = np.mean([trial.low <= real <= trial.high for trial in trials])
-    assert 0.91 <= covered <= 0.985  # 0.95, give or take 2.5 standard errors of 200 trials
+def test_the_95_percent_intervals_cover_about_95_percent():
+    def intervals(n_images, seed, resamples):
+        sides = simulated_test_set(n_images, seed)
+        result = ll.compare(*sides, resamples, seed, iou_threshold=0.5, min_score=(-1, -0.8))
+        return {"mAP": result, **result.at_min_score["summary"]}
+
+    trials = [intervals(80, seed, 200) for seed in range(1, 201)]
+    for metric, real in intervals(60_000, 0, 1).items():
+        covered = [row[metric].low <= real.difference <= row[metric].high for row in trials]
+        assert 0.91 <= np.mean(covered) <= 0.985  # 0.95, give or take 2.5 standard errors
 
 
 def test_the_figures_are_evaluates_and_the_seed_fixes_the_interval():
@@ -107,10 +108,10 @@ def test_a_resample_of_groups_equals_evaluating_their_images():
         assert sample == pytest.approx(second - first)
 
 
-def test_groups_of_one_image_change_nothing():
+def test_groups_of_one_image_are_refused():
     truth, a, b = two_detectors(12)
-    grouped = ll.compare(truth, a, b, 50, groups={str(image): image for image in truth.images})
-    assert grouped.samples.tolist() == ll.compare(truth, a, b, 50).samples.tolist()
+    with pytest.raises(ll.InputError, match="Every group holds one image"):
+        ll.compare(truth, a, b, 50, groups={str(image): image for image in truth.images})
 
 
 def test_the_number_of_groups_governs_the_warnings():

@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 import lessons_lib as ll
-from lessons_lib.cli.options import PROTOCOL, reading_options, show
-from lessons_lib.metrics.analysis.reported_number import read_reported
+from lessons_lib.cli.options import PROTOCOL, classes_option, iou_option, reading_options, show
 
 
 @click.command("explain")
@@ -24,6 +23,9 @@ from lessons_lib.metrics.analysis.reported_number import read_reported
     metavar="NUMBER",
     help="What the other tool printed, with all its digits: 0.785 or 78.5%.",
 )
+@click.option("--metric", multiple=True, metavar="NAME", help="What that number is, such as mAP50.")
+@iou_option
+@classes_option
 @reading_options
 def command(
     truth: str,
@@ -31,16 +33,17 @@ def command(
     start: str | None,
     end: str,
     reported: str | None,
+    metric: tuple[str, ...],
+    iou: Any,
+    classes: list[str] | None,
     as_json: bool,
     **reading: Any,
 ) -> None:
     """Explain why another tool prints another mAP.
 
     Walks from one protocol to another, one rule at a time, and says which rules matter on TRUTH
-    and DETECTIONS. With --reported, it also lists the protocols, metrics and usual accidents that
-    give that number.
+    and DETECTIONS. With --reported, it also looks for what gives that number.
     """
-    if reported is not None:
-        read_reported(reported)  # refuse a mistyped number before the files are read
     loaded = ll.load(truth, detections, **reading)
-    show(ll.explain(*loaded, start, end, reported=reported), as_json)
+    chosen = {"metric": metric, "classes": classes, "iou_threshold": iou}
+    show(ll.explain(*loaded, start, end, reported=reported, **chosen), as_json)

@@ -32,8 +32,16 @@ def test_a_reported_percentage_as_json(run):
 
 
 def test_a_last_digit_of_0_counts(run):
-    assert "mAP under voc07" in run("--reported", "0.55").stdout
-    assert "Nothing fits" in run("--reported", "0.550").stdout
+    assert "mAP under voc07" in run("--reported", "0.55", "--from", "voc07").stdout
+    assert "Nothing fits" in run("--reported", "0.550", "--from", "voc07").stdout
+
+
+def test_metric_classes_and_iou(run):
+    options = ["--metric", "mAR1", "--metric", "mAR10", "--classes", "car", "--iou", "0.7"]
+    result = json.loads(run("--reported", "0.500", "--json", *options).stdout)
+    assert [lead["metric"] for lead in result["leads"]] == ["mAR1", "mAR10"]
+    assert run("--classes", "bus").exit_code == run("--metric", "mAP50").exit_code == 2
+    assert run("--reported", "0.5", "--reported", "0.6").exit_code == 2
 
 
 def test_a_mistyped_number_is_refused(run):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lessons_lib.metrics.analysis.reported_number import Inputs
 from lessons_lib.metrics.arrays import mean_of_defined
-from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.evaluation import Evaluation, evaluate
 from lessons_lib.metrics.protocol import Protocol
 
@@ -33,21 +33,19 @@ class Stop(NamedTuple):
     mAP50: float
 
 
-def walk(truth: Truth, detections: Detections, start: Evaluation, end: Evaluation) -> list[Stop]:
+def walk(inputs: Inputs, start: Evaluation, end: Evaluation) -> list[Stop]:
     """The start, then a stop for each rule that differs. Each change stays made."""
     if end.protocol.has_outcomes and not start.protocol.has_outcomes:
         # KITTI's matching needs KITTI's other rules, so it is the last to come, the first to go.
-        stops = walk(truth, detections, end, start)
+        stops = walk(inputs, end, start)
         back = [
             Stop(stop.rule, _in_words(end.protocol, stop.rule), before.mAP, before.mAP50)
             for before, stop in pairwise(stops)
         ]
         return [_stop(start.protocol.name, "", start), *reversed(back)]
 
-    protocol, target = (
-        start.protocol.replace(size_ranges=False, precision_recall=False),
-        end.protocol,
-    )
+    protocol = start.protocol.replace(size_ranges=False, precision_recall=False)
+    target = end.protocol
     stops, classes = [_stop(start.protocol.name, "", start)], None
     rules = [rule for rule in RULES if vars(protocol).get(rule) != vars(target).get(rule)]
     if protocol.has_outcomes and not target.has_outcomes:
@@ -60,7 +58,7 @@ def walk(truth: Truth, detections: Detections, start: Evaluation, end: Evaluatio
         if isinstance(value, Mapping):  # the classes that it lacks are out of the mean
             value = dict.fromkeys(start.class_names, 0.5) | dict(value)
         protocol = protocol.replace(**{rule: value})
-        result = end if rule == rules[-1] else evaluate(truth, detections, protocol=protocol)
+        result = end if rule == rules[-1] else evaluate(*inputs(protocol), protocol=protocol)
         stops.append(_stop(rule, _in_words(target, rule), result, classes))
     return stops
 

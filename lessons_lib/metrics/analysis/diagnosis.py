@@ -134,9 +134,8 @@ def _label_false_positives(matches: Matches) -> tuple[np.ndarray, Ints]:
         BACKGROUND: (np.maximum(own, other) <= BACKGROUND_IOU, -1),
     }
     fits, objects = zip(*tests.values())
-    return np.select(fits, np.array(list(tests), np.int8), BOTH), np.select(
-        fits, objects, other_object
-    )
+    types = np.select(fits, np.array(list(tests), np.int8), BOTH)
+    return types, np.select(fits, objects, other_object)
 
 
 def diagnose(

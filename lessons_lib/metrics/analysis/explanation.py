@@ -1,25 +1,30 @@
 """Why another tool prints another number for the same boxes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from lessons_lib.errors import InputError, worded
 from lessons_lib.metrics.analysis.between_protocols import RULES, Stop, walk
 from lessons_lib.metrics.analysis.reported_number import (
+    MOST_LUCK,
     Lead,
     Reported,
-    every_number,
     read_reported,
-    simplest_fits,
+    search,
 )
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.evaluation import evaluate, for_json
-from lessons_lib.metrics.protocol import NAMED, ULTRALYTICS, Protocol, resolve
+from lessons_lib.metrics.data.ids import id_list
+from lessons_lib.metrics.evaluation import Evaluation, evaluate, for_json
+from lessons_lib.metrics.protocol import NAMED, ULTRALYTICS, Protocol, Thresholds, resolve
+from lessons_lib.metrics.selection import select_classes
 from lessons_lib.tables import ShownAsTables, Table, as_notes, number
 
 DIGITS = 4
 MATTERS = 0.001  # a smaller move hardly shows in three decimals
+CLIPPING = 0.0045  # Ultralytics' files have been this far from what it printed, with its rounding
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,7 +33,8 @@ class Explanation(ShownAsTables):
 
     - `steps`: (rule, mAP) pairs. The first holds the name and the mAP of `start`; each later one a
       rule that was changed, and the mAP after that. The last mAP is that of `end`.
-    - `leads`: the ways to get the `reported` number, the simplest first, out of all those `tried`.
+    - `leads`: the ways to get the `reported` number, out of all those `tried`. There are none if
+      `luck`, the share of such numbers that would fit one by chance, is 5 % or more.
 
     >>> import lessons_lib as ll
     >>> print(ll.explain(*ll.scenes.busy_streets(), reported="73.7%").leads[0])
@@ -41,6 +47,7 @@ class Explanation(ShownAsTables):
     reported: Reported | None
     leads: list[Lead]
     tried: list[Lead]
+    luck: float
     notices: list[str]
     reading: str  # how `load` read the files; empty for arrays
 
@@ -52,30 +59,31 @@ class Explanation(ShownAsTables):
     @property
     def sentences(self) -> list[str]:
         """What the leads mean and what the walk shows, in words."""
-        first_lead = [f"The simplest lead is {lead}." for lead in self.leads[:1]]
+        first_lead = [f"The first lead is {lead}." for lead in self.leads[:1]]
         return [*first_lead, *self._about_leads(), *self._about_walk()]
 
     def _about_leads(self) -> list[str]:
         if self.reported is None:
             return []
-        text = self.reported.text
-        tried = f"the {len(self.tried):,} numbers that were tried"
-        if not self.leads:
-            check = "Check that both had the same images, labels, classes and detections."
-            return [f"Nothing fits: none of {tried} rounds to {text}.", check]
-        said = [
-            f"A match is a lead and no proof: one of {tried} can fit by chance.",
-            "To be sure, check the other tool's version and settings.",
-        ]
-        first = self.leads[0]
-        as_given = {(x.metric, x.protocol): x for x in self.tried if not x.accidents}
-        if first.accidents and (plain := as_given.get((first.metric, first.protocol))):
-            said.insert(0, f"On the files as they are, {plain} is {self._shown(plain)}.")
+        (text, value, _), tried = self.reported, f"the {len(self.tried):,} values tried"
+        narrow = worded("the other tool's rules (--from) and --metric", "start= and metric=")
+        luck = f"{100 * self.luck:.2g} % of numbers like {text} would fit one of {tried} by luck"
+        plain, beside = [x for x in self.tried if not x.accidents], self.reported.beside
+        if self.leads:
+            ways = {(lead.metric, lead.protocol) for lead in self.leads[:1] if lead.accidents}
+            as_given = (x for x in plain if (x.metric, x.protocol) in ways)
+            said = [f"On the files as they are, {x} is {beside(x.value)}." for x in as_given]
+            said.append(f"This is no proof: {luck}. Check the other tool's version and settings.")
+        elif self.luck >= MOST_LUCK:
+            said = ["Nothing fits the files as they are."] * (plain != self.tried)
+            said.append(f"No lead would be safe: {luck}. Narrow it with more digits, {narrow}.")
+        else:
+            said = [f"Nothing fits: none of {tried} rounds to {text}. Check {narrow}."]
+            said.append("Check too that both had the same images, labels, classes and detections.")
+        near = (x for x in plain if x.protocol.precision_recall)  # Ultralytics' protocols
+        if any(not self.reported.fits(x.value) and abs(x.value - value) < CLIPPING for x in near):
+            said.append("Ultralytics clips the boxes that it saves, which can make so small a gap.")
         return said
-
-    def _shown(self, lead: Lead) -> str:
-        """A lead's value, with at least one digit more than the reported number has."""
-        return number(lead.value, max(DIGITS, self.reported.digits + 1 if self.reported else 0))
 
     def _about_walk(self) -> list[str]:
         if math.isnan(self.stops[0].mAP + self.stops[-1].mAP):
@@ -120,6 +128,7 @@ class Explanation(ShownAsTables):
             "steps": [{"rule": rule, **for_json({"mAP": value})} for rule, value in self.steps],
             "reported": self.reported and self.reported.value,
             "leads": [lead._asdict() | {"protocol": lead.protocol.name} for lead in self.leads],
+            "luck": self.luck,
             "sentences": self.sentences,
             "notices": list(self.notices),
             **({"reading": self.reading} if self.reading else {}),
@@ -129,7 +138,7 @@ class Explanation(ShownAsTables):
         """The leads, if a number was reported, and the walk."""
         tables = []
         if self.reported:
-            rows = [[self._shown(lead), str(lead)] for lead in self.leads]
+            rows = [[self.reported.beside(lead.value), str(lead)] for lead in self.leads]
             title, header = f"What gives {self.reported.text}?", ["value", "how"] if rows else []
             tables.append(Table(title, header, rows, self._about_leads()))
         if len(self.stops) > 1 or not self.reported:
@@ -156,13 +165,19 @@ def explain(
     end: Protocol | str = "coco",
     *,
     reported: str | float | None = None,
+    metric: str | Sequence[str] = (),
+    classes: Any = None,
+    iou_threshold: Thresholds | None = None,
 ) -> Explanation:
     """Walk from one protocol's mAP to another's, one rule at a time, and say which rules matter.
 
-    `reported` is a number that another tool printed, as a fraction or a percentage. The protocols,
-    metrics and usual accidents that give it are listed as leads. Give it as text, such as "0.80",
-    to keep a last digit of 0. Without `start`, the walk starts from the first lead's protocol, or
-    from "ultralytics" if no number was reported.
+    `reported` is a number that another tool printed, as a fraction or a percentage. The protocols
+    and usual accidents that give it are listed as leads. Give it as text, such as "0.80", to keep
+    a last digit of 0. It is taken for a headline mAP, unless `metric` names others.
+
+    With `start`, only that protocol is searched. Without it, the walk starts from the first lead's
+    protocol, or from "ultralytics" if no number was reported. `classes` and `iou_threshold` apply
+    under every protocol.
 
     >>> import lessons_lib as ll
     >>> steps = ll.explain(*ll.scenes.busy_streets(), "voc12", "voc07").steps
@@ -170,22 +185,32 @@ def explain(
     [('voc12', 0.779), ('interpolation', 0.737)]
     """
     wanted = None if reported is None else read_reported(reported)
-    last = evaluate(truth, detections, protocol=end)
-    tried, leads = [], []
+    metrics = [str(name) for name in id_list(metric or (), "metric")]
+    if metrics and not wanted:
+        raise InputError("The metric says what the reported number is. Give that number too.")
+
+    def inputs(rules: Protocol) -> tuple[Truth, Detections]:
+        if classes is None:
+            return truth, detections
+        return select_classes(truth, detections, classes, protocol=rules)
+
+    def under(protocol: Protocol | str) -> Evaluation:
+        rules = resolve(protocol, iou_threshold)
+        return evaluate(*inputs(rules), protocol=rules)
+
+    last, leads, tried, luck = under(end), list[Lead](), list[Lead](), 0.0
     if wanted:
-        given = [] if start is None else [resolve(start)]
-        protocols = dict.fromkeys([*given, last.protocol, *NAMED.values()])
-        tried = every_number(truth, detections, list(protocols))
-        leads = simplest_fits(tried, wanted)
+        searched = [last.protocol, *NAMED.values()] if start is None else [start]
+        protocols = dict.fromkeys(resolve(protocol, iou_threshold) for protocol in searched)
+        leads, tried, luck = search(inputs, list(protocols), metrics, wanted)
     if start is None:
-        start = leads[0].protocol if leads else last.protocol if wanted else ULTRALYTICS
-    first = evaluate(truth, detections, protocol=start)
-    stops = walk(truth, detections, first, last)
+        start = leads[0].protocol if leads else end if wanted else ULTRALYTICS
+    first = under(start)
+    stops = walk(inputs, first, last)
     notices = [notice for notice in first.notices if notice in last.notices]
     for result in (first, last):
-        notices += [
-            f"Under {result.protocol.name}: {n}" for n in result.notices if n not in notices
-        ]
+        own = [notice for notice in result.notices if notice not in notices]
+        notices += [f"Under {result.protocol.name}: {notice}" for notice in own]
     return Explanation(
-        first.protocol, last.protocol, stops, wanted, leads, tried, notices, detections.reading
+        first.protocol, last.protocol, stops, wanted, leads, tried, luck, notices, last.reading
     )

@@ -1,19 +1,23 @@
-"""Where could a reported number come from? Try the protocols, metrics and usual accidents."""
+"""Where could a reported number come from? Try a few, and count the chance of a lucky fit."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
+from itertools import product
 from typing import NamedTuple
 
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import find
-from lessons_lib.metrics.evaluation import Evaluation, evaluate
+from lessons_lib.metrics.data.ids import find, some
+from lessons_lib.metrics.evaluation import MEANINGS, Evaluation, evaluate
 from lessons_lib.metrics.protocol import Protocol
 
 USUAL_MIN_SCORES = (0.001, 0.01, 0.05, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9)
 HEADLINES = ("mAP", "mAP50", "mAP_moderate")
 FLOAT32_ERROR = 1e-6  # many tools compute in float32
+MOST_LUCK = 0.05  # the share of numbers that may get a lead by chance
+
+Inputs = Callable[[Protocol], tuple[Truth, Detections]]  # the boxes to evaluate under a protocol
 
 
 class Reported(NamedTuple):
@@ -26,6 +30,10 @@ class Reported(NamedTuple):
     def fits(self, value: float) -> bool:
         """Whether a value could have been printed as this number."""
         return abs(value - self.value) <= 10.0**-self.digits / 2 + FLOAT32_ERROR
+
+    def beside(self, value: float) -> str:
+        """A value to compare with this number, so with a digit more."""
+        return f"{value:.{max(self.digits + 1, 4)}f}"
 
 
 def read_reported(number: str | float) -> Reported:
@@ -64,58 +72,62 @@ class Lead(NamedTuple):
         return f"{self.metric} under {self.protocol.name}{after}"
 
 
-def every_number(truth: Truth, detections: Detections, protocols: Sequence[Protocol]) -> list[Lead]:
-    """Each metric under each protocol that suits the input, with and without each accident."""
-    numbers = []
-    for objects, found, accidents in _inputs(truth, detections):
+def search(
+    inputs: Inputs, protocols: Sequence[Protocol], metrics: Sequence[str], reported: Reported
+) -> tuple[list[Lead], list[Lead], float]:
+    """The leads, all that was tried, and the share of numbers that would fit one of those by luck.
+
+    It tries the files as they are, then with one accident more, until one fits or luck could.
+    """
+    if unknown := [name for name in metrics if name not in MEANINGS]:
+        raise InputError(f"There is no metric {some(unknown)}. Choose from {', '.join(MEANINGS)}.")
+    tried: list[Lead] = []
+    digits = min(reported.digits, 6)  # any more are lost in float32
+    for n_accidents in range(4):
         for protocol in protocols:
             try:
-                result = evaluate(objects, found, protocol=protocol)
+                for result, accidents in _evaluations(*inputs(protocol), protocol, n_accidents):
+                    tried += _metrics(result, metrics or HEADLINES, accidents)
             except InputError:  # such as KITTI's rules, on other classes than KITTI's
                 continue
-            numbers += _metrics(result, accidents)
-            if n := int((find(objects.images, among=found.images) < 0).sum()):
-                left_out = f"without the {_count(n, 'image')} with no detections"
-                numbers += _metrics(result.subset(found.images), (*accidents, left_out))
-    return [lead for lead in numbers if not math.isnan(lead.value)]
+        luck = len({round(lead.value, digits) for lead in tried}) / 10**digits
+        leads = [lead for lead in tried if reported.fits(lead.value) and luck < MOST_LUCK]
+        if leads or luck >= MOST_LUCK:
+            break
+    return leads, tried, luck
 
 
-def simplest_fits(numbers: list[Lead], reported: Reported) -> list[Lead]:
-    """The numbers that fit, the simplest first. One that adds a needless accident is left out."""
-    fits = [lead for lead in numbers if reported.fits(lead.value)]
-    fits.sort(key=lambda lead: (len(lead.accidents), lead.metric not in HEADLINES))
-    leads: list[Lead] = []
-    for lead in fits:
-        alike = (x for x in leads if (x.metric, x.protocol) == (lead.metric, lead.protocol))
-        if not any({*simpler.accidents} <= {*lead.accidents} for simpler in alike):
-            leads.append(lead)
-    return leads
-
-
-def _inputs(
-    truth: Truth, detections: Detections
-) -> Iterator[tuple[Truth, Detections, tuple[str, ...]]]:
-    """The input as it is, and as it would be after a score filter or a converter."""
-    truths: list[tuple[Truth, tuple[str, ...]]] = [(truth, ())]
+def _evaluations(
+    truth: Truth, detections: Detections, protocol: Protocol, n_accidents: int
+) -> Iterator[tuple[Evaluation, tuple[str, ...]]]:
+    """The results after so many accidents: a score filter, a converter, or images left out."""
+    truths, filtered, kept = {"": truth}, {"": detections}, detections
     if (flagged := truth.crowd | truth.difficult).any():
         deleted = f"without the {_count(int(flagged.sum()), 'object')} flagged crowd or difficult"
-        truths.append((truth.select(~flagged), (deleted,)))
-    kept, filtered = detections, [(detections, tuple[str, ...]())]
-    for min_score in USUAL_MIN_SCORES:
+        truths[deleted] = truth.select(~flagged)
+    for min_score in USUAL_MIN_SCORES if n_accidents else ():
         if 0 < kept.at_least(min_score).sum() < len(kept):
             kept = kept.select(min_score=min_score)
-            filtered.append((kept, (f"with only the scores from {min_score:g} up",)))
-    for found, by_filter in filtered:
-        for objects, by_converter in truths:
-            yield objects, found, by_filter + by_converter
+            filtered[f"with only the scores from {min_score:g} up"] = kept
+    for (by_filter, found), (by_converter, objects) in product(filtered.items(), truths.items()):
+        accidents = tuple(filter(None, [by_filter, by_converter]))
+        n = int((find(objects.images, among=found.images) < 0).sum())
+        if len(accidents) == n_accidents:
+            yield evaluate(objects, found, protocol=protocol), accidents
+        elif len(accidents) == n_accidents - 1 and n:
+            left_out = f"without the {_count(n, 'image')} with no detections"
+            part = evaluate(objects, found, protocol=protocol).subset(found.images)
+            yield part, (*accidents, left_out)
 
 
-def _metrics(result: Evaluation, accidents: tuple[str, ...]) -> list[Lead]:
-    metrics = dict(result.summary)
-    if not result.protocol.has_outcomes:  # KITTI's results are published class by class
-        for name, row in result.per_class.items():
-            metrics |= {f"{metric} of {name}": value for metric, value in row.items()}
-    return [Lead(value, name, result.protocol, accidents) for name, value in metrics.items()]
+def _metrics(result: Evaluation, wanted: Sequence[str], accidents: tuple[str, ...]) -> list[Lead]:
+    if "mAP50" in wanted and "mAP50" not in result.summary and result.iou_thresholds == (0.5,):
+        wanted = [*wanted, "mAP"]  # as VOC calls it
+    return [
+        Lead(value, name, result.protocol, accidents)
+        for name, value in result.summary.items()
+        if name in wanted and not math.isnan(value)
+    ]
 
 
 def _count(n: int, noun: str) -> str:

@@ -93,14 +93,57 @@ def test_three_accidents_at_once_are_found():
     by_filter, by_converter, left_out = lead.accidents
     assert "from 0.9 up" in by_filter and "crowd or difficult" in by_converter
     assert f"the {200 - len(set(kept.image_ids))} images with no detections" in left_out
-    assert "a lead and no proof" in repr(result)
+    assert "no proof" in repr(result)
 
 
-def test_few_digits_give_many_leads_and_the_simplest_comes_first():
-    result = ll.explain(*STREETS, reported="0.42")
-    assert str(result.leads[0]) == "mAP under coco"
-    assert [lead.metric for lead in result.leads if lead.protocol == ll.COCO].count("mAP") == 1
-    assert all(f"{lead.value:.2f}" == "0.42" for lead in result.leads)
+def test_few_digits_give_a_lead_only_once_the_search_is_narrowed():
+    wide = ll.explain(*STREETS, reported="0.42")
+    assert not wide.leads and "Narrow it with more digits" in repr(wide)
+    assert "under coco" not in repr(wide)
+    assert [*map(str, ll.explain(*STREETS, "coco", reported="0.42").leads)] == ["mAP under coco"]
+
+
+@pytest.mark.parametrize("start", [None, "ultralytics"])
+def test_under_5_percent_of_numbers_get_a_lead(start):
+    truth = ll.scenes.streets(10)
+    both = truth, ll.scenes.simulate_detector(truth)
+    for digits in (2, 3, 4):
+        far_off = ll.explain(*both, start, reported=f"{0:.{digits}f}")  # so that all is tried
+        steps = [len(lead.accidents) for lead in far_off.tried]
+        safe = [x for x, n in zip(far_off.tried, steps) if far_off.luck < 0.05 or n < max(steps)]
+        assert len({f"{lead.value:.{digits}f}" for lead in safe}) < 0.05 * 10**digits
+        for lead in far_off.tried[:: len(steps) // 2 + 1]:
+            found = ll.explain(*both, start, reported=f"{lead.value:.{digits}f}")
+            assert bool(found.leads) == any(found.reported.fits(x.value) for x in safe)
+
+
+def test_other_metrics_are_tried_only_when_named():
+    recall = f"{headline(*STREETS, 'coco', 'mAR100'):.6f}"
+    assert not ll.explain(*STREETS, "coco", reported=recall).leads
+    assert ll.explain(*STREETS, reported=recall, metric="mAR100").leads[0].metric == "mAR100"
+    by_voc = ll.explain(*STREETS, reported="0.737", metric="mAP50")
+    assert str(by_voc.leads[0]) == "mAP under voc07"
+    with pytest.raises(ll.InputError, match="Choose from mAP, mAP50"):
+        ll.explain(*STREETS, reported=recall, metric="accuracy")
+
+
+def test_classes_and_iou_apply_under_every_protocol():
+    both = as_arrays(*grid_scene(1, ["Car", "Car", "pedestrian", "Van"], images=30))
+
+    def of_cars(protocol, metric):
+        cars = ll.select_classes(*both, "Car", protocol=protocol)
+        return ll.evaluate(*cars, protocol=protocol, iou_threshold=0.6).summary[metric]
+
+    number = of_cars("kitti", "mAP_moderate")
+    result = ll.explain(*both, reported=f"{number:.6f}", classes="Car", iou_threshold=0.6)
+    assert result.steps[0] == ("kitti", number) and result.steps[-1][1] == of_cars("coco", "mAP")
+
+
+def test_a_small_gap_to_ultralytics_is_put_down_to_clipping_too():
+    number = headline(*STREETS, "ultralytics", "mAP50")
+    for gap in (0, 0.003, 0.03):
+        result = ll.explain(*STREETS, "ultralytics", reported=f"{number + gap:.3f}")
+        assert ("clips" in repr(result)) == (gap == 0.003)
 
 
 def test_it_says_so_when_nothing_fits():

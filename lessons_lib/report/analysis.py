@@ -10,7 +10,7 @@ from lessons_lib.metrics.analysis.sizes import recall_by_size
 from lessons_lib.metrics.confusion import ConfusionMatrix
 from lessons_lib.metrics.curves import Curve
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import Id, find
+from lessons_lib.metrics.data.ids import Id
 from lessons_lib.metrics.evaluation import evaluate
 from lessons_lib.metrics.matches import MinScore
 from lessons_lib.metrics.protocol import Protocol, Thresholds
@@ -40,6 +40,7 @@ class Analysis:
         self.truth, self.detections = truth, detections
         self.result = evaluate(truth, detections, protocol=protocol, iou_threshold=iou_threshold)
         self.kitti = not self.result.protocol.has_outcomes
+        self.metric = "AP_moderate" if self.kitti else "AP"  # which classes are ranked by
         self.matches = outcomes_of(self.result)
         self.diagnosis = Diagnosis(self.matches)
         self.curve = self.matches.curve()
@@ -56,18 +57,6 @@ class Analysis:
         self.curves = {
             name: self.matches.curve(label.get(name, name)) for name in self.result.class_names
         }
-
-    @property
-    def metric(self) -> str:
-        """The name of the metric that classes are ranked by."""
-        return "AP_moderate" if self.kitti else "AP"
-
-    def images_without_detections(self) -> tuple[list[Id], int]:
-        """The images that have objects but not one detection, and how many objects they hold."""
-        matches = self.matches
-        detected = find(self.detections.images, among=matches.images)
-        missed = matches.truth_image[matches.is_fn & ~np.isin(matches.truth_image, detected)]
-        return [matches.images[i] for i in np.unique(missed)], len(missed)
 
     def dropped_classes(self) -> tuple[list[str], float]:
         """The classes that leave the mean with the missed objects, and the mAP that this adds."""

@@ -3,9 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from lessons_lib.metrics.protocol import SIZE_RANGES
 from lessons_lib.report.analysis import Analysis
 from lessons_lib.tables import number
 
@@ -32,12 +29,11 @@ def findings(analysis: Analysis) -> list[str]:
     if not len(analysis.detections):
         return [_headline(analysis), "There are no detections, so every object is missed."]
     finders = (
-        _headline,
         _deployed,
+        _headline,
         _without_detections,
         _costliest,
         _never_found,
-        _missed,
         _sizes,
         _classes,
         _threshold,
@@ -67,24 +63,23 @@ def _headline(analysis: Analysis) -> str:
 def _deployed(analysis: Analysis) -> str:
     if not analysis.deployment:
         return ""
-    rates = {name: number(value) for name, value in analysis.deployment.summary.items()}
+    at, rates = analysis.chosen, analysis.deployment.summary
     return (
-        f"As you deploy it, {analysis.kept}, precision is {rates['precision']}, recall "
-        f"{rates['recall']} and F1 {rates['f1']} {_at_iou(analysis)}, with {rates['fp_per_image']} "
-        "false positives per image."
+        f"As you deploy it, {analysis.kept}, it finds {at.tp:,} of "
+        f"{counted(at.tp + at.fn, 'object')} {_at_iou(analysis)}. It gives "
+        f"{counted(at.fp, 'false positive')}, or {number(rates['fp_per_image'])} per image. So "
+        f"precision is {number(at.precision)}, recall {number(at.recall)} and F1 {number(at.f1)}."
     )
 
 
 def _without_detections(analysis: Analysis) -> str:
-    images, objects = analysis.images_without_detections()
-    if not images:
+    if not (images := analysis.result.images_without_detections):
         return ""
     have = "has" if len(images) == 1 else "have"
     which = "of the chosen classes" if analysis.truth.left_out else "at all"
     return (
         f"{counted(len(images), 'image')} with objects {have} no detections {which}: "
-        f"{_listed(images, 3)}. That makes {counted(objects, 'miss', 'misses')}. If the detector's "
-        "output for an image was lost or filtered, mAP is too low."
+        f"{_listed(images, 3)}. If the detector's output was lost or filtered, mAP is too low."
     )
 
 
@@ -116,6 +111,8 @@ def _costliest(analysis: Analysis) -> str:
         f"The costliest errors are {_ERRORS[first]}: fixing only those would lift mAP "
         f"{_at_iou(analysis)} from {diagnosis.mAP:.3f} to {diagnosis.mAP + costs[first]:.3f}."
     )
+    if analysis.kitti:
+        sentence += " These differ from KITTI's mAP, as they count even the hardest objects."
     if others:
         sentence += f" Next come {_ERRORS[others[0]]}, which cost {costs[others[0]]:.3f}."
     if "missed" in [first, *others[:1]]:
@@ -124,35 +121,17 @@ def _costliest(analysis: Analysis) -> str:
 
 
 def _never_found(analysis: Analysis) -> str:
-    names = [name for name, counts in analysis.matches.per_class.items() if counts.recall == 0]
-    if not names or not analysis.matches.tp:
+    names = [name for name, counts in analysis.chosen.per_class.items() if counts.recall == 0]
+    if not names or not analysis.chosen.tp:
         return ""
     classes = counted(len(names), "class", "classes")
-    return f"No object at all is found in {classes}: {_listed(names)}."
-
-
-def _missed(analysis: Analysis) -> str:
-    rows, _ = analysis.diagnosis.cases("missed")
-    matches = analysis.matches
-    if len(rows) < 2 or not analysis.in_pixels:
-        return ""
-    sizes = np.digitize(matches.truth.area[rows], [low for low, _ in SIZE_RANGES.values()][1:])
-    groups = np.bincount(matches.truth_class[rows] * 3 + sizes)
-    if np.count_nonzero(groups == groups.max()) > 1:
-        return ""
-    which, size = divmod(int(groups.argmax()), 3)
-    most = groups.max()
-    group = "All are" if most == len(rows) else f"The largest group, {most:,} of them, is"
-    return (
-        f"Even with every detection kept, {len(rows):,} objects are missed outright. {group} "
-        f"{list(SIZE_RANGES)[size]} and of class “{matches.class_names[which]}”."
-    )
+    return f"{analysis.kept.capitalize()}, no object is found in {classes}: {_listed(names)}."
 
 
 def _sizes(analysis: Analysis) -> str:
     sizes = analysis.sizes
     recall = {size: value for size, value in sizes.recall.items() if sizes.objects[size]}
-    if not analysis.in_pixels or not recall or np.ptp(list(recall.values())) < 0.1:
+    if not recall or max(recall.values()) - min(recall.values()) < 0.1:
         return ""
     worst, best = min(recall, key=recall.__getitem__), max(recall, key=recall.__getitem__)
     return (

@@ -4,6 +4,7 @@ from os.path import normpath
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lessons_lib.drawing.confusion import confusion_cells
@@ -91,7 +92,8 @@ def _render(analysis: Analysis) -> str:
         lstrip_blocks=True,
     )
     templates.filters["shown"] = _shown
-    chosen, best, classes = analysis.chosen, analysis.best, analysis.classes()
+    chosen, curves = analysis.chosen, [(name, analysis.curves[name]) for name in analysis.classes()]
+    marked = chosen if np.isscalar(chosen.min_score) else analysis.best  # a map has no one place
     n = len(analysis.matrix.labels) - 1
     worst = analysis.worst_images() if analysis.upright else []
     return templates.get_template("report.html").render(
@@ -108,13 +110,12 @@ def _render(analysis: Analysis) -> str:
         all_cells=confusion_cells(analysis.matrix, n) if n <= MOST_IN_FULL_MATRIX else None,
         mix_ups=Table("", ["truth", "taken for", "times"], analysis.mix_ups()),
         by_class=_by_class(analysis),
-        small_curves={
-            name: pictures.small_curve(analysis.curves[name], name)
-            for name in classes
-            if analysis.curves[name].n_truth
-        },
+        small_curves={name: pictures.small_curve(c, name) for name, c in curves if c.n_truth},
         thresholds=_thresholds(analysis),
-        chart=pictures.threshold_chart(analysis.curve, best.min_score) if best.tp else "",
+        chart=pictures.threshold_chart(analysis.curve, marked.min_score)
+        if analysis.best.tp
+        else "",
+        marks_deployed=marked is not analysis.best,
         worst=[(image, fp, fn, pictures.draw_image(chosen, image)) for image, fp, fn in worst],
     )
 

@@ -4,7 +4,6 @@ from base64 import b64encode
 from io import BytesIO
 from typing import NamedTuple
 
-import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
@@ -43,7 +42,7 @@ def small_curve(curve: Curve, name: str) -> str:
     return to_svg(shapes, (140, 112), f"Precision against recall for {name}")
 
 
-def threshold_chart(curve: Curve, chosen: float | None) -> str:
+def threshold_chart(curve: Curve, chosen: object) -> str:
     """Precision, recall and F1 against the score threshold, as the address of an embedded image."""
     figure, file = Figure(figsize=(7, 3.3)), BytesIO()
     against_score(curve, mark=chosen, ax=figure.add_axes((0.085, 0.14, 0.89, 0.75)))
@@ -58,7 +57,6 @@ def draw_image(matches: Matches, image_id: Id) -> ImageWithBoxes:
     marks = match_marks(matches, image_id, scores=True, names=True)
     if sum(mark.style != "truth" for mark in marks) > MOST_LONG_TAGS:
         marks = match_marks(matches, image_id)
-        remarks.append(_mistakes_by_class(matches, image_id))
     marks = [mark._replace(tag="") if mark.style == "ignored" else mark for mark in marks]
     if len(marks) > MOST_BOXES:
         remarks.append(f"Only {MOST_BOXES} of its {len(marks):,} boxes are drawn.")
@@ -80,14 +78,6 @@ def draw_image(matches: Matches, image_id: Id) -> ImageWithBoxes:
     return ImageWithBoxes(
         svg, _embedded("image/jpeg", file) if file.tell() else "", " ".join(remarks), wide
     )
-
-
-def _mistakes_by_class(matches: Matches, image_id: Id) -> str:
-    image = matches.images.index(image_id)
-    missed = matches.truth_class[matches.is_fn & (matches.truth_image == image)]
-    false = matches.detection_class[matches.is_fp & (matches.detection_image == image)]
-    mistakes = np.bincount(np.append(missed, false))
-    return f"Class “{matches.class_names[mistakes.argmax()]}” has {mistakes.max():,} of them."
 
 
 def _embedded(kind: str, file: BytesIO) -> str:

@@ -31,7 +31,7 @@ def test_mix_ups_run_from_truth_to_prediction():
     truth = ll.Truth([BOX] * 3, ["bus", "bus", "car"], [1, 2, 3])
     words = said(truth, ll.Detections([BOX] * 3, [0.9, 0.8, 0.7], "car", [1, 2, 3]))
     assert "“bus” taken for “car”: 2 times" in words
-    assert "No object at all is found in 1 class: “bus”." in words
+    assert "no object is found in 1 class: “bus”." in words
 
 
 def test_classes_named_like_other_classes_labels_keep_their_own_curves():

@@ -1,3 +1,4 @@
+import base64
 import html
 import re
 from pathlib import Path
@@ -124,7 +125,7 @@ def test_the_report_names_its_inputs_but_not_their_whole_paths(report, tmp_path)
 def test_images_with_objects_and_no_detections_are_counted():
     truth = ll.Truth([BOX] * 4, "car", ["a", "b", "b", "c"], all_image_ids=[*"abcd"])
     detections = ll.Detections([BOX] * 2, [0.9, 0.1], ["car", "bus"], ["a", "c"])
-    words = "1 image with objects has no detections at all: “b”. That makes 2 misses."
+    words = "1 image with objects has no detections at all: “b”."
     assert words in said(truth, detections)
     assert "no detections at all" not in said(truth.select(image_ids=[*"acd"]), detections)
     cars = ll.select_classes(truth.replace(labels=["car", "bus", "bus", "car"]), detections, "car")
@@ -147,6 +148,24 @@ def test_captions_name_no_protocol_but_the_headings(report, protocol):
     page = html.unescape(report(truth, detections, protocol=protocol, min_score=0.5))
     plain = {"kitti (plain matching)"} if protocol == ll.KITTI else set()
     assert set(re.findall(r"[Pp]rotocol (\w.*?)(?:\. |\.?<)", page)) == {protocol.name} | plain
+
+
+def test_the_deployed_counts_come_first_and_are_marked(report):
+    page = report(TRUTH, DETECTIONS, min_score=0.4)
+    at = ll.match(TRUTH, DETECTIONS, 0.4)
+    order = ["intersection over union", f"finds {at.tp} of", "mAP is", "FP per image", "mAR100"]
+    assert [*map(page.index, order)] == sorted(map(page.index, order))
+    chart = base64.b64decode(re.search(r'svg\+xml;base64,([^"]+)', page)[1]).decode()
+    assert "threshold 0.4 " in chart and "marks the threshold that you deploy" in page
+    assert "precision recall" not in page.replace("_", " ")
+    by_class = dict.fromkeys(TRUTH.class_names, 0.4)
+    assert "marks the best F1" in report(TRUTH, DETECTIONS, min_score=by_class)
+
+
+def test_classes_without_a_hit_are_those_of_the_deployed_table():
+    truth = ll.Truth([BOX] * 3, ["car", "bus", "van"], [1, 2, 3])
+    detections = ll.Detections([BOX] * 2, [0.9, 0.1], ["car", "bus"], [1, 2])
+    assert "from 0.4, no object is found in 2 classes" in said(truth, detections, min_score=0.4)
 
 
 def test_a_pdf_is_not_written(tmp_path):

@@ -72,7 +72,7 @@ def test_every_picture_has_its_alt_text_and_every_exercise_its_editor(site):
     for path in NOTEBOOKS:
         page = site / "chapters" / f"{path.stem}.html"
         cells = nbformat.read(path, as_version=4).cells
-        if any(cell.source == "ll.self_test()" for cell in cells):
+        if any(cell.source.endswith("ll.self_test()") for cell in cells):
             assert values(page, "data-sitting") == ["ll.self_test()"]
         cells = [cell.metadata for cell in cells if "answer_board" not in cell.source]  # no picture
         assert {cell.alt for cell in cells if "alt" in cell} <= set(values(page, "alt"))

@@ -14,7 +14,7 @@ LISTING = ".download-files"  # in the zip, where it stands in for Git
 THE_BOOKS_OWN = {
     ".ci", ".gitattributes", ".gitignore", "CHANGELOG.md", "LICENSE", "README.md", "README.zh.md",
     "benchmarks", "chapters", "conftest.py", "docs", "environment.yml", "figures", "lessons_lib",
-    "pyproject.toml", "tests", "tools", "uv.lock",
+    "pyproject.toml", "tests", "tools", "translations", "uv.lock",
 }  # fmt: skip
 OFFER = (
     '<a href="{name}.zip" download><b>Download the book</b></a> ({megabytes} MB), unzip it, and '

@@ -245,7 +245,10 @@ def _number(name: str, value: Any) -> float:
         value = leaves(value)[0]
     value = as_number(value)
     if isinstance(value, list) and len(value) == 2 and all(type(x) is int for x in value):
-        raise InputError(f"`{name}` should be one number, and is two. A decimal point is `.`.")
+        raise InputError(
+            f"`{name}` should be one number, and is two. "
+            "Write a decimal with a point, as in `0.25`, and not with a comma."
+        )
     if not isinstance(value, int | float):
         raise InputError(f"`{name}` should be one number, and is {describe(value)}.")
     if not isfinite(value):

@@ -1,9 +1,14 @@
 """The form of `ll.practice` in JupyterLab, and printed papers."""
 
 import re
+import shutil
+
+from playwright.sync_api import expect
 
 import lessons_lib as ll
 from lessons_lib.classroom.paper.worksheets import write_worksheets
+from tests.support.live_lab import PANEL, PATIENCE, Notebook
+from tests.support.web_edition import ROOT
 
 
 def test_a_question_is_answered_with_the_keyboard(notebook):
@@ -12,11 +17,40 @@ def test_a_question_is_answered_with_the_keyboard(notebook):
     cause, wrong = next(iter(question.wrong_answers.items()))
     for answer, said in (wrong, cause), (question.by_part, "Correct"):
         for part, value in answer.items():
-            form.locator(f'[name="{part}"]').fill(f"{value:.2f}")
+            form.locator(f'[name="{part}"]').fill(f"{2 * value:.3f} / (1 + 1)")
         notebook.page.keyboard.press("Enter")
         form.get_by_text(said).wait_for()
     notebook.page.keyboard.press("Enter")
     form.get_by_text("question 2 · 0 of 1 right at the first try").wait_for()
+
+
+def test_a_self_test_outlives_its_kernel_and_links_to_what_to_reread(server, browser):
+    shutil.copy(ROOT / "chapters/13_from_loops_to_arrays.ipynb", server.root)
+    start = """import lessons_lib as ll, pathlib
+ll.exercises.practising.history.progress_file = lambda: pathlib.Path("in a test")
+ll.self_test("12-13")"""
+    with Notebook(server, browser) as notebook:
+        form = notebook.page.locator(".ll-practice")
+
+        def press(name, then):
+            form.get_by_role("button", name=name).click()
+            expect(form).to_contain_text(then, timeout=PATIENCE)
+
+        notebook.run(start)
+        press("I do not know", then="This is taught in chapter 12")
+        press("Next question", then="question 2 of 3")
+        notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+        notebook.wait_until_idle()
+        press("Check", then="run this cell again")
+        notebook.run(start)
+        press("I do not know", then="Next question")
+        press("Next question", then="question 3 of 3")
+        press("I do not know", then="See the result")
+        notebook.run(start)
+        expect(form).to_contain_text("0 of 3 right", timeout=PATIENCE)
+        form.get_by_role("link").click()  # Only chapter 13 is in this folder.
+        heading = notebook.page.get_by_role("heading", name="4. A bit for each threshold")
+        expect(heading).to_be_in_viewport(timeout=PATIENCE)
 
 
 def test_each_page_of_a_paper_and_its_key_prints_on_one_side(browser, tmp_path):

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from html import escape
 
 import pytest
 
@@ -64,7 +65,7 @@ def test_the_workbook_remembers_in_a_file_of_its_own(file):
     one, other = ll.practice(seed=5), ll.practice("13")
     wrong = [answer(one, right) for right in (True, False, True)][1]
     answer(other, True)
-    assert len(history.read(file)) == 4 and list(file.parent.iterdir()) == [file]
+    assert len(history.read(file)["answers"]) == 4 and list(file.parent.iterdir()) == [file]
     assert ll.practice().question.name == wrong.name
 
 
@@ -88,7 +89,7 @@ def test_an_unreadable_file_is_left_alone(file, content):
 def test_only_the_first_readable_try_counts():
     sitting = ll.practice("13", seed=1)
     html = press(sitting, "check", first="<b>", second="1", third="")
-    assert "Type one number for first and third" in html and 'value="&lt;b&gt;"' in html
+    assert "Type one number or a sum for first and third" in html and 'value="&lt;b&gt;"' in html
     assert "Not yet" in press(sitting, "check", first="0", second="0", third="0")
     typed = {part: str(value) for part, value in sitting.question.by_part.items()}
     assert "Correct" in press(sitting, "check", **typed)
@@ -102,6 +103,32 @@ def test_the_self_test_names_the_sections_that_went_wrong():
     html = press(test, "")
     assert "10 of 12 right" in html and 'll.practice("3")' in html
     assert all((each.generator.section in html) == (each.chapter == 3) for each in asked)
+
+
+def test_a_self_test_goes_on_where_it_was_left_and_its_result_is_kept(file):
+    file.write_text('{"version": 1, "answers": [["dice", false]]}', encoding="utf-8")
+    test = ll.self_test("4-5")
+    cause, wrong = next(iter(test.question.wrong_answers.items()))
+    test.check(list(wrong.values()))
+    answer(ll.practice(), True), answer(ll.self_test("1"), True)  # These leave it alone.
+    later = ll.self_test([5, 4])
+    assert (later.number, later.question.prompt) == (2, test.next().prompt)
+    for _ in range(3):
+        answer(later, True)
+    result = press(ll.self_test("4-5"), "")
+    assert result == press(later, "") and "3 of 4 right" in result and escape(cause) in result
+    assert len(history.read(file)["answers"]) == 7 and ll.self_test("4-5", seed=1).number == 1
+
+    assert "question 1 of 4" in press(later, "again")
+    assert ll.self_test("4-5").finished  # until the new test has an answer
+    answer(later, True)
+    assert ll.self_test("4-5").question.prompt == later.question.prompt != test.question.prompt
+
+
+@pytest.mark.parametrize("results", [None, [1], [["no_such_topic", True, ""]]])
+def test_a_kept_test_that_makes_no_sense_gives_way_to_a_new_one(results):
+    kept = {"version": 1, "answers": [], "tests": {"4": {"seed": "1", "results": results}}}
+    assert ll.self_test(4, history=kept).number == 1
 
 
 def test_it_needs_only_numpy_and_shows_the_same_text_on_every_run():

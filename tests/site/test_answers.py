@@ -1,12 +1,9 @@
 """Answering on the web: fields, boxes, cells that run, saved answers and practice."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
 import lessons_lib as ll
-from tests.support.live_lab import PATIENCE
 from tests.support.web_edition import ROOT, Reader
 
 KEY = "from-jaccard-to-map:v1:"
@@ -210,33 +207,3 @@ def test_no_button_loses_what_was_typed(new_reader):
     assert [bring_back(answer).source for _ in range(4)] == ["x = 2", "x = 1", "x = 0", "x = 3"]
     assert [bring_back(cell).source for _ in range(3)] == ["x = 2", "x = 1", "x = 3"]
     assert [bring_back(form).values for _ in range(2)] == [["12", "", ""], ["", "", "5"]]
-
-
-def test_practice_remembers_mistakes_and_the_self_test_says_what_to_reread(new_reader):
-    reader = new_reader().open("practice.html?chapters=99")
-    page, form = reader.page, reader.page.locator(".web-practice").first
-
-    def press(name, then):
-        form.get_by_role("button", name=name).press("Enter")
-        expect(form).to_contain_text(then, timeout=PATIENCE)
-
-    press("Start", then="chapter 99")
-    page.get_by_label("Chapters").fill("2-4")
-    press("Start", then="question 1")
-    title = form.locator("b").first.inner_text()
-    press("Show the solution", then="This is taught in")
-    ((topic, right),) = json.loads(saved(reader)[f"{KEY}practice:history"])["answers"]
-    assert ll.exercise(topic).variant(0).title == title and not right
-    press("Next question", then="question 2")
-    press("Start again", then="question 1")
-    expect(form.locator("b").first).to_have_text(title)
-
-    form = page.locator(".web-practice").last
-    press("Start", then="question 1 of 12")
-    for number in range(2, 13):
-        press("I do not know", then="Next question")
-        press("Next question", then=f"question {number} of 12")
-    press("I do not know", then="See the result")
-    press("See the result", then="0 of 12 right")
-    expect(form.locator('a[href$="practice.html?chapters=1,2,3,4,5,6"]')).to_be_visible()
-    assert len(json.loads(saved(reader)[f"{KEY}practice:history"])["answers"]) == 13

@@ -7,7 +7,6 @@ import pytest
 
 import lessons_lib as ll
 from docs.site import bridge
-from docs.site.bridge import sittings
 from docs.site.bridge.fields import fields_of, read
 from docs.site.builder.glossary import section_of
 from lessons_lib.exercises.functions import Function
@@ -74,14 +73,6 @@ def test_an_error_above_is_reported_but_a_plot_is_passed_over():
     above = "import no_such_plots\nx = 1"
     assert run("x", above, live=False) == "1"
     assert 'begins "import no_such_plots"' in run("x", above)
-
-
-def test_a_new_python_takes_a_sitting_up_where_it_was():
-    presses = ["{}", '{"action": "solution"}', '{"action": "next"}', '{"action": "hint"}']
-    start = 'll.practice("1-6")', "a seed", '{"version": 1, "answers": []}'
-    replies = [bridge.practise(*start, json.dumps(presses[:n])) for n in range(1, 5)]
-    sittings._SITTINGS.clear()
-    assert bridge.practise(*start, json.dumps(presses)) == replies[-1] != replies[-2]
 
 
 def test_a_term_belongs_to_the_section_that_has_it_in_bold():

@@ -6,6 +6,7 @@ import * as python from "./python.js";
 import { recall, remember } from "./storage.js";
 
 const UNSAVED = "This browser is not keeping your history, so what you get wrong will not come back another day.";
+const SITE = new URL("../../", import.meta.url).href;
 const EMPTY = { version: 1, answers: [] };
 
 /** The stored history, or null if something else is there, which is then left as it is. */
@@ -20,21 +21,20 @@ function readHistory() {
 }
 
 /** Add to the history as it is now, which another tab may have changed. */
-function record(answers) {
+function record(answers, tests) {
   const history = readHistory();
-  return history && remember("practice", "history", JSON.stringify({ ...history, answers: [...history.answers, ...answers] }));
-}
-
-/** The self-test's result ends with code to run. Here that is a link. */
-function withLink(html) {
-  const page = new URL("../../practice.html", import.meta.url);
-  return html.replace(/<code>ll\.practice\("([\d,]+)"\)<\/code>/, `<a href="${page}?chapters=$1">more questions on those chapters</a>`);
+  if (!history) return false;
+  const longer = { ...history, answers: [...history.answers, ...answers] };
+  if (answers.length) longer.tests = { ...history.tests, ...tests };
+  return remember("practice", "history", JSON.stringify(longer));
 }
 
 export function startPractice(element) {
   const [form, note, bar] = [make("div", ""), make("p", "web-note"), make("div", "web-buttons web-fields")];
   const chapters = element.querySelector("input");
-  const start = Object.assign(button("Start", begin), { className: "web-main" });
+  const isTest = element.dataset.sitting?.startsWith("ll.self_test");
+  const isKept = isTest && Object.keys(readHistory()?.tests ?? {}).length;
+  const start = Object.assign(button(isKept ? "Open my last test" : "Start", begin), { className: "web-main" });
   const show = mount(form, ask);
   let sitting;
   let waiting = false;
@@ -46,13 +46,14 @@ export function startPractice(element) {
     waiting = true;
     showWaiting();
     try {
-      const reply = await python.call("practise", call, seed, history, JSON.stringify([...requests, request]));
-      const { html, answers, error } = JSON.parse(reply);
+      const reply = await python.call("practise", call, seed, history, JSON.stringify([...requests, request]), SITE);
+      const { html, answers, tests, error } = JSON.parse(reply);
       if (error) throw new Error(error);
       requests.push(request);
-      note.textContent = record(answers.slice(sitting.recorded)) ? "" : UNSAVED;
+      note.textContent = record(answers.slice(sitting.recorded), tests) ? "" : UNSAVED;
       sitting.recorded = answers.length;
-      show(withLink(html));
+      show(html);
+      if (isTest) bar.remove(); // Its form has a button for a new test.
       Object.assign(start, { textContent: "Start again", className: "" });
     } catch (error) {
       note.textContent = error.message;

@@ -50,7 +50,7 @@ ONE_DRAW = Generator(
         worst image came up twice.""",
     mistakes={
         "You count each image once, however often it was drawn.": {"in drawn": "in set(drawn)"},
-        "That is the test set itself. Which images are in this draw, and how often?": {
+        "That is the test set itself. Which images are in this resample, and how often?": {
             "in drawn": "in range(4)"
         },
         "You average the images' recalls. Recall pools the objects of all the images.": {
@@ -68,8 +68,8 @@ READING = Prediction(
     title="What may you write?",
     difficulty="warm-up",
     prompt="""
-        On 300 independent images, B − A is +0.012 mAP, with a 95 % interval from −0.004 to +0.028.
-        Which sentence may go into your report?
+        On 300 independent images, B − A is +0.012 mAP, with a 95 % confidence interval from −0.004
+        to +0.028. Which sentence may go into your report?
     """,
     options={
         "B is better than A.": "The interval holds 0 and some values below it. Have those been "
@@ -83,7 +83,7 @@ READING = Prediction(
         "trained model. What is the only thing that varied?",
     },
     hints=[
-        "An interval is the range of real differences that fit the evidence.",
+        "A confidence interval is the range of real differences that fit the evidence.",
         "It cannot choose among the values inside it. What does it say of those outside?",
     ],
     code="""
@@ -180,8 +180,8 @@ PAIRED = Bug(
             return np.array(recalls_b) - np.array(recalls_a)
     """,
     explanation="""
-        Both models must sit the same exam. Then an easy draw lifts both recalls, and drops out of
-        their difference. Comparing a model with itself is a good test of any such code.
+        Both models must sit the same exam. Then an easy resample lifts both recalls, and drops out
+        of their difference. Comparing a model with itself is a good test of any such code.
     """,
     cases=[
         ([1, 0], [1, 0], [1, 1], [[0, 0], [1, 1]]),
@@ -190,11 +190,11 @@ PAIRED = Bug(
     random=_random_counts,
     mistakes=[
         Mistake(
-            "A and B are scored on different draws, so the bootstrap is not paired.",
+            "A and B are scored on different resamples, so the bootstrap is not paired.",
             {"(found_b, draw) for draw in draws": "(found_b, draw) for draw in draws[::-1]"},
         ),
         Mistake(
-            "The draws are paired now, but the results come out last row first.",
+            "The resamples are paired now, but the results come out last row first.",
             {"for draw in draws]": "for draw in draws[::-1]]"},
         ),
         Mistake(
@@ -202,7 +202,7 @@ PAIRED = Bug(
             {"for i in draw)": "for i in set(draw))"},
         ),
         Mistake(
-            "You divide by the objects of the whole test set. Each draw has its own number.",
+            "You divide by the objects of the whole test set. Each resample has its own number.",
             {"sum(objects[i] for i in draw)": "sum(objects)"},
         ),
         Mistake(
@@ -235,15 +235,16 @@ OVERLAP = Construction(
     parts={"a": _SCORES, "b": _SCORES},
     hints=[
         "Let the resamples differ a lot in how hard they are.",
-        "Keep B's lead smaller than any gap between two of A's values.",
+        "Keep the difference B − A smaller than any gap between two of A's values.",
     ],
     code="""
         a = np.array([0.30, 0.35, 0.40, 0.45, 0.50])
         answer = {"a": a, "b": a + 0.01}
     """,
     explanation="""
-        Unpaired, A wins whenever it gets the easier draw, which is 10 times in 25. Paired, it never
-        wins. So two separate intervals can overlap almost wholly while the difference is sure.
+        Unpaired, A wins whenever it gets the easier resample, which is 10 times in 25. Paired, it
+        never wins. So two separate confidence intervals can overlap almost wholly while the
+        difference is sure.
     """,
     measure=_spreads,
     report="Paired, B wins {wins} of 5. Unpaired, A wins {crossings} of 25.",
@@ -254,8 +255,8 @@ OVERLAP = Construction(
             when=lambda facts: facts["wins"] < 5,
         ),
         Mistake(
-            "B's lead shows even without pairing. Which should be larger: the lead, or the gaps "
-            "between the resamples?",
+            "B comes out better even without pairing. Which should be larger: the difference "
+            "B − A, or the gaps between the resamples?",
             'answer = {"a": [0.1, 0.2, 0.3, 0.4, 0.5], "b": [0.4, 0.5, 0.6, 0.7, 0.8]}',
             when=lambda facts: facts["crossings"] < 10,
         ),
@@ -295,8 +296,8 @@ REWEIGHT = Function(
     """,
     explanation="""
         A copy of an image is matched exactly as the original was, and its scores keep their places
-        in the ranking. So a draw needs no IoU, no matching and no sorting, only a count for each
-        image. That is why a thousand resamples are affordable.
+        in the ranking. So a resample needs no IoU, no matching and no sorting, only a count for
+        each image. That is why a thousand resamples are affordable.
     """,
     cases=[
         ([True, False, True], [0, 1, 1], [1, 2], [1, 1]),

@@ -1,5 +1,7 @@
 // Python writes the form, and this sends it each press of a button.
 
+const PATIENCE = 2000; // milliseconds without an answer, after which a notebook says so
+
 /** Make the forms inside `element` call `send(json)`. Returns `show(html)`, for Python's answer. */
 export function mount(element, send) {
   let waiting = false;
@@ -16,7 +18,7 @@ export function mount(element, send) {
   element.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing || event.shiftKey || event.ctrlKey) return;
     event.preventDefault();
-    if (event.target.matches("button")) return event.target.click();
+    if (event.target.matches("a, button")) return event.target.click();
     const others = [...element.querySelectorAll("input")].filter((box) => box !== event.target);
     const empty = others.find((box) => !box.value);
     if (empty) empty.focus();
@@ -28,7 +30,7 @@ export function mount(element, send) {
   return function show(html) {
     element.innerHTML = html;
     const open = [...element.querySelectorAll("input:enabled")];
-    const next = open.find((box) => !box.value) ?? open[0] ?? element.querySelector("button");
+    const next = open.find((box) => !box.value) ?? open[0] ?? element.querySelector("a, button");
     if (hadFocus) next?.focus();
     waiting = hadFocus = false;
   };
@@ -36,8 +38,25 @@ export function mount(element, send) {
 
 export default {
   render({ model, el }) {
-    const show = mount(el, (request) => model.send(request));
-    const update = () => show(model.get("shown").html);
+    let timer;
+    const warn = () => {
+      const note = { className: "ll-silent", role: "alert", textContent: model.get("shown").silent };
+      el.firstChild.append(Object.assign(document.createElement("p"), note));
+    };
+    const show = mount(el, (request) => {
+      timer = setTimeout(warn, PATIENCE);
+      model.send(request);
+    });
+    const update = () => {
+      clearTimeout(timer);
+      show(model.get("shown").html);
+    };
+    el.addEventListener("click", (event) => { // host.py says why a link has a twin
+      if (!event.target.matches("a")) return;
+      event.preventDefault();
+      const twins = [...el.closest(".widget-vbox").lastChild.querySelectorAll("a")];
+      twins.find((twin) => twin.textContent === event.target.textContent)?.click();
+    });
     model.on("change:shown", update);
     update();
   },

@@ -3,8 +3,13 @@
 import re
 from dataclasses import replace
 from html import escape
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+from ..base import Exercise
+from ..catalogue import all_generators, exercise
+from ..overview import NOTEBOOKS
 from ..variants import Variant
 from ..verdict import inline_html
 
@@ -21,9 +26,15 @@ def label(part: str) -> str:
     return " ".join(w.upper() if w in _SHORT else _SPELLING.get(w, w) for w in part.split("_"))
 
 
-def where_taught(question: Variant) -> str:
+def where_taught(question: Exercise) -> str:
     """The chapter and the section to read again."""
     return f"chapter {question.chapter}, “{question.generator.section}”"
+
+
+def links_html(sitting: Any) -> str:
+    """Every link that a sitting's form may come to show."""
+    questions = map(exercise, all_generators())
+    return "".join(_link(each) for each in questions if each.chapter in sitting.chapters)
 
 
 def form_html(sitting: Any) -> str:
@@ -55,6 +66,7 @@ def _question(sitting: Any) -> str:
         }
     elif is_test:
         buttons = {"check": "Check", "solution": "I do not know"}
+        buttons |= {"again": "Start a new test"} if sitting.results else {}
     else:
         buttons = {"check": "Check", "hint": "Hint", "solution": "Show the solution"}
         buttons["next"] = "Next question" if sitting.tried else "Skip"
@@ -69,11 +81,24 @@ def _question(sitting: Any) -> str:
         if question.picture and not picture:
             said.append(_picture(question, question.picture()))
         if not sitting.results[-1][1].passed:
-            said.append(f"<p>This is taught in {escape(where_taught(question))}.</p>")
+            said.append(f"<p>This is taught in {_link(question, sitting.site)}.</p>")
     else:
         hints = question.hints[: sitting.hints]
         said += [f"<p><b>Hint.</b> {inline_html(hint)}</p>" for hint in hints]
     return f'{"".join(parts)}<div role="status">{"".join(said)}</div>'
+
+
+def _link(question: Exercise, site: str = "") -> str:
+    """A link to the section on the site, or in a notebook here. With neither, just its name."""
+    words, section = escape(where_taught(question)), question.generator.section
+    name = NOTEBOOKS[question.chapter]
+    if site:
+        anchor = re.sub(r"[^a-z0-9]+", "-", section.lower()).lstrip("-0123456789").rstrip("-")
+        return f'<a href="{escape(site)}chapters/{name}.html#{anchor}" target="_blank">{words}</a>'
+    for path in f"{name}.ipynb", f"chapters/{name}.ipynb":
+        if Path(path).exists():
+            return f'<a href="{path}#{quote(section.replace(" ", "-"))}">{words}</a>'
+    return words
 
 
 def _picture(question: Variant, svg: str) -> str:
@@ -86,22 +111,26 @@ def _boxes(question: Variant, typed: dict[str, str], over: bool) -> str:
         f"{' disabled' if over else ''}></label>"
         for part in question.by_part
     )
-    advice = f"Give a fraction such as 3/7, or {question.places} or more decimal places."
+    advice = f"Give a fraction or a sum, such as 3 / (5 + 2), or {question.places} or more decimal places."
     return f"<div>{boxes}</div>" + (f'<p class="ll-quiet">{advice}</p>' if question.places else "")
 
 
 def _result(test: Any) -> str:
     right = test.length - len(test.to_reread)
     heading = f'<p role="status"><b>Self-test: {right} of {test.length} right.</b></p>'
+    again = '<button value="again">Start a new test</button>'
     if not test.to_reread:
-        return f"{heading}<p>There is nothing to reread.</p>"
+        return f"{heading}<p>There is nothing to reread.</p>{again}"
     sections: dict[str, list[str]] = {}
     for question, verdict in test.to_reread:
-        sections.setdefault(where_taught(question), []).append(verdict.cause)
+        sections.setdefault(_link(question, test.site), []).append(verdict.cause)
     items = "".join(
-        f"<li><b>Reread {escape(place)}.</b> {inline_html(' '.join(causes))}</li>"
+        f"<li><b>Reread {place}.</b> {inline_html(' '.join(causes))}</li>"
         for place, causes in sections.items()
     )
     chapters = ",".join(dict.fromkeys(str(question.chapter) for question, _ in test.to_reread))
-    then = f'Then practise with <code>ll.practice("{chapters}")</code>, or run this test again.'
-    return f"{heading}<ul>{items}</ul><p>{then}</p>"
+    then = f'Then practise with <code>ll.practice("{chapters}")</code>.'
+    if test.site:
+        address = f"{escape(test.site)}practice.html?chapters={chapters}"
+        then = f'Then practise with <a href="{address}">more questions on those chapters</a>.'
+    return f"{heading}<ul>{items}</ul><p>{then}</p>{again}"

@@ -11,20 +11,32 @@ from ..record import locked, progress_file
 FILE = ".lessons-practice.json"  # not the progress file: older editions rewrite that one whole
 VERSION = 1
 Answers = list[tuple[str, bool]]  # the topic, and whether the first try was right; oldest first
+# A history may also hold "tests": the latest self-test on each choice of chapters, as its "seed"
+# and its "results", which are the topic, whether it was right, and the likely cause.
+History = dict[str, Any]
 
 
-def as_data(answers: Answers) -> dict[str, Any]:
-    """A history as JSON values, for a file or a browser to keep."""
-    return {"version": VERSION, "answers": [list(answer) for answer in answers]}
-
-
-def from_data(data: Any) -> Answers:
-    """The answers in such a history. Raises `ValueError` if it is something else."""
+def checked(data: Any) -> History:
+    """The data, if they are a history as JSON values. Raises `ValueError` if not."""
     match data:
         case {"version": version, "answers": list(answers)} if version == VERSION:
-            if all(type(a) is list and list(map(type, a)) == [str, bool] for a in answers):
-                return [(name, right) for name, right in answers]
+            if _are_rows(answers, str, bool) and isinstance(data.get("tests", {}), dict):
+                return data
     raise ValueError(f"it is not a practice history of version {VERSION}")
+
+
+def extended(history: History, answer: tuple[str, bool], tests: dict[str, Any]) -> History:
+    """The history with one more answer, and with these tests in place of earlier ones."""
+    longer = history | {"answers": [*history["answers"], list(answer)]}
+    return longer | {"tests": history.get("tests", {}) | tests} if tests else longer
+
+
+def kept_test(history: History, chapters: str) -> tuple[Any, list[Any]]:
+    """The seed and the results of the latest self-test on those chapters."""
+    match history.get("tests", {}).get(chapters):
+        case {"seed": seed, "results": list(results)} if _are_rows(results, str, bool, str):
+            return seed, results
+    return None, []
 
 
 def history_file() -> Path | None:
@@ -33,15 +45,17 @@ def history_file() -> Path | None:
     return progress and progress.with_name(FILE)
 
 
-def read(path: Path) -> Answers:
-    """The answers in a file. Raises `OSError` or `ValueError` if it cannot be read."""
-    return from_data(json.loads(path.read_text(encoding="utf-8"))) if path.exists() else []
+def read(path: Path | None) -> History:
+    """The history in a file, if there is one. Raises `OSError` or `ValueError` if unreadable."""
+    if path and path.exists():
+        return checked(json.loads(path.read_text(encoding="utf-8")))
+    return {"version": VERSION, "answers": []}
 
 
-def add(path: Path, answer: tuple[str, bool]) -> None:
-    """Add one answer to the file, keeping those that other kernels have added."""
+def add(path: Path, answer: tuple[str, bool], tests: dict[str, Any]) -> None:
+    """Extend the history in the file, keeping what other kernels have added."""
     with locked(path):
-        write_whole(path, json.dumps(as_data([*read(path), answer])).encode())
+        write_whole(path, json.dumps(extended(read(path), answer, tests)).encode())
 
 
 def next_topic(topics: Sequence[str], answers: Answers, asked: Sequence[str]) -> str:
@@ -69,3 +83,7 @@ def next_topic(topics: Sequence[str], answers: Answers, asked: Sequence[str]) ->
     if new:
         return new[0]
     return max(others, key=lambda name: age[name] / 2 ** min(streak[name], 5))
+
+
+def _are_rows(rows: list[Any], *types: type) -> bool:
+    return all(type(row) is list and tuple(map(type, row)) == types for row in rows)

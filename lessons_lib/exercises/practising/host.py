@@ -6,7 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from anywidget import AnyWidget
+from ipywidgets import Output, VBox
 from traitlets import Dict
+
+SILENT = (
+    "Python has not answered. It may be busy. If its kernel was restarted, run this cell again."
+)
 
 
 class Form(AnyWidget):
@@ -17,16 +22,21 @@ class Form(AnyWidget):
     shown = Dict().tag(sync=True)
 
 
-def live_view(step: Callable[[str], str]) -> dict[str, Any]:
-    """The part of a cell's output that shows a live form for a sitting's `step`."""
-    form = Form()
+def live_view(step: Callable[[str], str], links: str) -> dict[str, Any]:
+    """The part of a cell's output that shows a live form for a sitting's `step`.
+
+    JupyterLab follows links between notebooks only in output that it renders itself. So the
+    form's `links` also stand in a hidden output, and the form passes each click on to its twin.
+    """
+    form, twins = Form(), Output(layout={"display": "none"})
+    twins.outputs = ({"output_type": "display_data", "data": {"text/html": links}, "metadata": {}},)
 
     def answer(request: str) -> None:
         # The count makes each answer a change, for which the browser waits.
         count = form.shown.get("count", 0) + 1
-        form.shown = {"html": json.loads(step(request))["html"], "count": count}
+        form.shown = {"html": json.loads(step(request))["html"], "count": count, "silent": SILENT}
 
     answer("{}")
     form.on_msg(lambda _form, request, _buffers: answer(request))
-    view = {"version_major": 2, "version_minor": 0, "model_id": form.model_id}
+    view = {"version_major": 2, "version_minor": 0, "model_id": VBox([form, twins]).model_id}
     return {"application/vnd.jupyter.widget-view+json": view}

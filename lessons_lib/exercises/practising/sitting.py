@@ -7,13 +7,13 @@ from secrets import token_hex
 from typing import Any
 
 from ...errors import InputError
-from ..catalogue import exercise, mixed_topics
+from ..catalogue import all_generators, exercise, mixed_topics, read_chapters
 from ..draw import Draw
 from ..typed import as_number
 from ..variants import Variant
 from ..verdict import Verdict
 from . import history as stored
-from .form import form_html
+from .form import form_html, links_html
 
 Chapters = str | int | Iterable[int]
 
@@ -31,31 +31,20 @@ class Practice:
 
     title = "Practice"
     length: int | None = None  # how many questions there are, if they end
+    site = ""  # the web edition's address, if the form is shown there
 
     def __init__(self, chapters: Chapters, seed: int | str | None, history: Any) -> None:
-        self._seed = token_hex(4) if seed is None else seed
-        self.topics = mixed_topics(chapters, Draw(str(self._seed)))
-        self.chapters = sorted({exercise(name).chapter for name in self.topics})
-        self.results: list[tuple[Variant, Verdict]] = []  # the first try at each question
-        self.warning = ""
-        self._asked: list[Variant] = []
+        self.chapters, self.warning = read_chapters(chapters), ""
+        self.listed = ",".join(map(str, self.chapters))
         self._file = stored.history_file() if history is None else None
-        self._answers: stored.Answers = []
+        self.history = stored.read(None)  # as JSON values: pass it as `history=` to go on from here
         try:
-            if history is not None:
-                self._answers = stored.from_data(history)
-            elif self._file:
-                self._answers = stored.read(self._file)
+            self.history = stored.read(self._file) if history is None else stored.checked(history)
         except (OSError, ValueError) as error:
             if history is not None:
                 raise InputError(f"The history cannot be used: {error}.") from None
             self._cannot_save()
-        self.next()
-
-    @property
-    def history(self) -> dict[str, Any]:
-        """Every first try so far, as JSON values. Pass it as `history=` to go on from here."""
-        return stored.as_data(self._answers)
+        self._begin(seed)
 
     @property
     def number(self) -> int:
@@ -69,9 +58,7 @@ class Practice:
 
     def next(self) -> Variant:
         """Go on to another question, and return it."""
-        seed = f"{self._seed}-{self.number + 1}"
-        self.question: Variant = exercise(self._next_topic()).variant(seed)
-        self._asked.append(self.question)
+        self.question: Variant = self._ask(self._next_topic())
         self.typed: dict[str, str] = {}
         self.verdict: Verdict | None = None
         self.hints, self.solution_shown, self.finished = 0, False, False
@@ -102,6 +89,8 @@ class Practice:
                 self.give_up()
             case "next":
                 self.next()
+            case "again":
+                self._begin(Draw(self._seed).whole(0, 10**9))
         return json.dumps({"html": form_html(self), "history": self.history})
 
     def __repr__(self) -> str:
@@ -115,7 +104,24 @@ class Practice:
             return shown
         from .host import live_view
 
-        return shown | live_view(self.step)
+        return shown | live_view(self.step, links_html(self))
+
+    def _begin(self, seed: int | str | None) -> None:
+        self._seed = token_hex(4) if seed is None else str(seed)
+        self.topics = self._choose_topics()
+        self.results: list[tuple[Variant, Verdict]] = []  # the first try at each question
+        self._asked: list[Variant] = []
+        self.next()
+
+    def _choose_topics(self) -> list[str]:
+        return mixed_topics(self.chapters, Draw(self._seed))
+
+    def _ask(self, topic: str) -> Variant:
+        self._asked.append(exercise(topic).variant(f"{self._seed}-{self.number + 1}"))
+        return self._asked[-1]
+
+    def _tests_to_keep(self) -> dict[str, Any]:
+        return {}
 
     def _next_topic(self) -> str:
         """The history's choice, among the topics that were not skipped lately."""
@@ -123,13 +129,14 @@ class Practice:
         lately = self._asked[::-1][: len(self.topics) - 1]
         skipped = {question.name for question in lately if question not in tried}
         topics = [name for name in self.topics if name not in skipped]
-        return stored.next_topic(topics, self._answers, [each.name for each in self._asked])
+        asked = [each.name for each in self._asked]
+        return stored.next_topic(topics, self.history["answers"], asked)
 
     def _check_typed(self) -> None:
         texts = {part: self.typed.get(part, "").strip() for part in self.question.by_part}
         if unread := [part for part, text in texts.items() if isinstance(as_number(text), str)]:
             boxes = " and ".join(f"`{part}`" for part in unread)
-            advice = f"Type one number for {boxes}, such as 12, 0.43 or 3/7."
+            advice = f"Type one number or a sum for {boxes}, such as 0.43 or 3 / (5 + 2)."
             self.verdict = Verdict("not attempted", advice)
         else:
             self.check(texts if self.question.parts else texts["answer"])
@@ -138,10 +145,11 @@ class Practice:
         if self.tried:
             return
         self.results.append((self.question, verdict))
-        self._answers.append((self.question.name, verdict.passed))
+        answer, tests = (self.question.name, verdict.passed), self._tests_to_keep()
+        self.history = stored.extended(self.history, answer, tests)
         try:
             if self._file:
-                stored.add(self._file, self._answers[-1])
+                stored.add(self._file, answer, tests)
         except (OSError, ValueError):
             self._cannot_save()
 
@@ -168,18 +176,39 @@ class SelfTest(Practice):
         """Go on to the next question, or to the result. A question left out counts as wrong."""
         if self._asked:
             self._count(Verdict("not attempted"))
-        else:
-            two_each = []
-            for chapter in self.chapters:
-                two_each += [name for name in self.topics if exercise(name).chapter == chapter][:2]
-            self.topics, self.length = two_each, len(two_each)
         if self.number < len(self.topics):
             return super().next()
         self.finished = True
         return self.question
 
+    def _begin(self, seed: int | str | None) -> None:
+        """With no seed, take up the latest test on these chapters where it was left."""
+        kept_seed, results = stored.kept_test(self.history, self.listed)
+        if seed is not None or any(topic not in all_generators() for topic, *_ in results):
+            kept_seed, results = seed, []
+        super()._begin(kept_seed)
+        self.length = len(self.topics)
+        if results:
+            self._asked.clear()
+            for topic, right, cause in results[: self.length]:
+                self.question = self._ask(topic)
+                verdict = Verdict("passed" if right else "failed", cause=cause)
+                self.results.append((self.question, verdict))
+            self.next()
+
+    def _choose_topics(self) -> list[str]:
+        topics = super()._choose_topics()
+        by_chapter = (
+            [name for name in topics if exercise(name).chapter == n] for n in self.chapters
+        )
+        return [name for names in by_chapter for name in names[:2]]
+
     def _next_topic(self) -> str:
         return self.topics[self.number]
+
+    def _tests_to_keep(self) -> dict[str, Any]:
+        results = [[each.name, verdict.passed, verdict.cause] for each, verdict in self.results]
+        return {self.listed: {"seed": self._seed, "results": results}}
 
 
 def practice(
@@ -200,6 +229,8 @@ def self_test(
     chapters: Chapters = "1-6", *, seed: int | str | None = None, history: Any = None
 ) -> SelfTest:
     """Two fresh questions on each chapter, and then the sections that you should read again.
+
+    Unless you give a seed, it goes on with the last test in the history, or shows its result.
 
     >>> import lessons_lib as ll
     >>> ll.self_test().length

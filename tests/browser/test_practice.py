@@ -27,7 +27,8 @@ def test_a_question_is_answered_with_the_keyboard(notebook):
 def test_a_self_test_outlives_its_kernel_and_links_to_what_to_reread(server, browser):
     shutil.copy(ROOT / "chapters/13_from_loops_to_arrays.ipynb", server.root)
     start = """import lessons_lib as ll, pathlib
-ll.exercises.practising.history.progress_file = lambda: pathlib.Path("in a test")
+from lessons_lib.exercises.practising import history
+history.progress_file = lambda: pathlib.Path("in a test")
 ll.self_test("12-13")"""
     with Notebook(server, browser) as notebook:
         form = notebook.page.locator(".ll-practice")

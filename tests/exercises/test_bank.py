@@ -172,3 +172,24 @@ def test_the_code_offered_for_a_hint_runs(exercise):
     assert eval(note.split("`")[1], {"ll": ll}).startswith("**Hint ")
     still_stuck = exercise.hint(1).split("`")[-2]
     assert eval(still_stuck, {"ll": ll}) == exercise.hint(2)
+
+
+@pytest.mark.parametrize(
+    ("name", "chooser", "source"),
+    [
+        (
+            "recall_at_precision",
+            "threshold_for_precision",
+            "lambda hits, n_truth, floor: ll.threshold_for_precision(CURVE, 0.5).recall",
+        ),
+        (
+            "passing_thresholds",
+            "threshold_for_false_alarms",
+            "lambda *case: [ll.threshold_for_false_alarms(CURVE, 1, 1).min_score]",
+        ),
+    ],
+)
+def test_the_library_may_not_choose_the_threshold(name, chooser, source):
+    curve = ll.pr_curve([True, False], 2, scores=[0.9, 0.5])
+    verdict = ll.exercise(name).check(eval(source, {"ll": ll, "CURVE": curve}))
+    assert not verdict.passed and chooser in verdict.message

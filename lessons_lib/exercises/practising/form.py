@@ -111,7 +111,7 @@ def _boxes(question: Variant, typed: dict[str, str], over: bool) -> str:
         f"{' disabled' if over else ''}></label>"
         for part in question.by_part
     )
-    advice = f"Give a fraction or a sum, such as 3 / (5 + 2), or {question.places} or more decimal places."
+    advice = f"Give a fraction such as 3/7, or {question.places} or more decimal places."
     return f"<div>{boxes}</div>" + (f'<p class="ll-quiet">{advice}</p>' if question.places else "")
 
 

@@ -15,6 +15,7 @@ from types import SimpleNamespace
 from typing import Any, Literal
 
 from .base import Exercise, Mistake, run
+from .cells import IMPORT
 from .draw import Draw
 from .questions import Calculation, stub_for
 from .verdict import Markdown, inline_html
@@ -184,7 +185,8 @@ class Variant(ByHand):
             source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
             width = self.generator.picture_width
             parts.append(f'<img src="{source}" alt="{escape(self.title)}" width="{width}">')
-        return "\n\n".join([*parts, f"```python\n{self.stub}\n{self._call}.check(answer)\n```"])
+        parts += [f"```python\n{IMPORT}", self.stub, f"{self._call}.check(answer)\n```"]
+        return "\n\n".join(parts)
 
     @property
     def _call(self) -> str:

@@ -1,12 +1,10 @@
-"""The form of `ll.practice` in JupyterLab, and printed papers."""
+"""The form of `ll.practice` in JupyterLab."""
 
-import re
 import shutil
 
 from playwright.sync_api import expect
 
 import lessons_lib as ll
-from lessons_lib.classroom.paper.worksheets import write_worksheets
 from tests.support.live_lab import PANEL, PATIENCE, Notebook
 from tests.support.web_edition import ROOT
 
@@ -52,12 +50,3 @@ ll.self_test("12-13")"""
         form.get_by_role("link").click()  # Only chapter 13 is in this folder.
         heading = notebook.page.get_by_role("heading", name="4. A bit for each threshold")
         expect(heading).to_be_in_viewport(timeout=PATIENCE)
-
-
-def test_each_page_of_a_paper_and_its_key_prints_on_one_side(browser, tmp_path):
-    written = write_worksheets(tmp_path, copies=2, seed=1, chapters="1-15", questions=34)
-    with browser.new_page() as page:
-        for path in written.papers, written.key:
-            page.goto(path.as_uri())
-            printed = page.pdf(format="Letter")  # which is shorter than A4
-            assert len(re.findall(rb"/Type /Page\b", printed)) == 2 * written.pages

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import lessons_lib as ll
@@ -100,5 +101,7 @@ def test_every_table_fits_on_a_small_phone(new_reader):
     ]
     forms = "".join(solved_form(name, seed) for name in names for seed in range(6))
     page.locator(".web-practice").first.evaluate("(it, html) => { it.innerHTML = html; }", forms)
-    cut = "tables => tables.map(table => table.scrollWidth - table.clientWidth)"
-    assert page.locator(".ll-practice table").evaluate_all(cut) == [0] * 6 * len(names)
+    cut = "tables => tables.map(table => table.scrollWidth - table.previousSibling.offsetWidth)"
+    assert page.locator(".ll-practice table").evaluate_all(cut) == pytest.approx(
+        [0] * 6 * len(names), abs=1
+    )

@@ -40,4 +40,11 @@ WORDS = {
     "next_exercise": "Next: exercise {number}, {title}.",
     "all_solved": "You have solved them all.",
     # Practice
+    "start": "Start",
+    "start_again": "Start again",
+    "last_test": "Open my last test",
+    "history_unsaved": (
+        "This browser is not keeping your history, so what you get wrong will not come back "
+        "another day."
+    ),
 }

@@ -4,8 +4,8 @@ import { button, make } from "./elements.js";
 import { mount } from "./form.js";
 import * as python from "./python.js";
 import { recall, remember } from "./storage.js";
+import { say } from "./words.js";
 
-const UNSAVED = "This browser is not keeping your history, so what you get wrong will not come back another day.";
 const SITE = new URL("../../", import.meta.url).href;
 const EMPTY = { version: 1, answers: [] };
 
@@ -34,7 +34,7 @@ export function startPractice(element) {
   const chapters = element.querySelector("input");
   const isTest = element.dataset.sitting?.startsWith("ll.self_test");
   const isKept = isTest && Object.keys(readHistory()?.tests ?? {}).length;
-  const start = Object.assign(button(isKept ? "Open my last test" : "Start", begin), { className: "web-main" });
+  const start = Object.assign(button(say(isKept ? "last_test" : "start"), begin), { className: "web-main" });
   const show = mount(form, ask);
   let sitting;
   let waiting = false;
@@ -50,11 +50,11 @@ export function startPractice(element) {
       const { html, answers, tests, error } = JSON.parse(reply);
       if (error) throw new Error(error);
       requests.push(request);
-      note.textContent = record(answers.slice(sitting.recorded), tests) ? "" : UNSAVED;
+      note.textContent = record(answers.slice(sitting.recorded), tests) ? "" : say("history_unsaved");
       sitting.recorded = answers.length;
       show(html);
       if (isTest) bar.remove(); // Its form has a button for a new test.
-      Object.assign(start, { textContent: "Start again", className: "" });
+      Object.assign(start, { textContent: say("start_again"), className: "" });
     } catch (error) {
       note.textContent = error.message;
       show(requests.length ? form.innerHTML : "");

@@ -23,11 +23,11 @@ def test_a_question_is_answered_with_the_keyboard(notebook):
 
 
 def test_a_self_test_outlives_its_kernel_and_links_to_what_to_reread(server, browser):
-    shutil.copy(ROOT / "chapters/13_from_loops_to_arrays.ipynb", server.root)
+    shutil.copy(ROOT / "chapters/10_comparing_models.ipynb", server.root)
     start = """import lessons_lib as ll, pathlib
 from lessons_lib.exercises.practising import history
 history.progress_file = lambda: pathlib.Path("in a test")
-ll.self_test("12-13")"""
+ll.self_test("10,13")"""
     with Notebook(server, browser) as notebook:
         form = notebook.page.locator(".ll-practice")
 
@@ -36,7 +36,7 @@ ll.self_test("12-13")"""
             expect(form).to_contain_text(then, timeout=PATIENCE)
 
         notebook.run(start)
-        press("I do not know", then="This is taught in chapter 12")
+        press("I do not know", then="This is taught in chapter 10")
         press("Next question", then="question 2 of 3")
         notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
         notebook.wait_until_idle()
@@ -47,6 +47,7 @@ ll.self_test("12-13")"""
         press("I do not know", then="See the result")
         notebook.run(start)
         expect(form).to_contain_text("0 of 3 right", timeout=PATIENCE)
-        form.get_by_role("link").click()  # Only chapter 13 is in this folder.
-        heading = notebook.page.get_by_role("heading", name="4. A bit for each threshold")
+        expect(form.get_by_role("link")).to_have_count(2)  # Chapter 13 is not in this folder.
+        form.get_by_role("link", name="How many images?").click()
+        heading = notebook.page.get_by_role("heading", name="How many images?")
         expect(heading).to_be_in_viewport(timeout=PATIENCE)

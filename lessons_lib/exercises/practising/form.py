@@ -5,7 +5,6 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from ..base import Exercise
 from ..catalogue import all_generators, exercise
@@ -97,7 +96,7 @@ def _link(question: Exercise, site: str = "") -> str:
         return f'<a href="{escape(site)}chapters/{name}.html#{anchor}" target="_blank">{words}</a>'
     for path in f"{name}.ipynb", f"chapters/{name}.ipynb":
         if Path(path).exists():
-            return f'<a href="{path}#{quote(section.replace(" ", "-"))}">{words}</a>'
+            return f'<a href="{path}#{escape(section.replace(" ", "-"))}">{words}</a>'
     return words
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import lessons_lib as ll
-from lessons_lib.cli.options import PROTOCOL, classes_option, iou_option, reading_options, show
+from lessons_lib.cli import options
 
 
 @click.command("explain")
@@ -14,19 +14,20 @@ from lessons_lib.cli.options import PROTOCOL, classes_option, iou_option, readin
 @click.option(
     "--from",
     "start",
-    type=PROTOCOL,
+    type=options.PROTOCOL,
     help="The other tool's rules. By default those that fit --reported, or else ultralytics.",
 )
-@click.option("--to", "end", type=PROTOCOL, default="coco", help="Our rules; coco by default.")
+@click.option("--to", "end", type=options.PROTOCOL, default="coco", help="Ours; coco by default.")
 @click.option(
     "--reported",
     metavar="NUMBER",
     help="What the other tool printed, with all its digits: 0.785 or 78.5%.",
 )
 @click.option("--metric", multiple=True, metavar="NAME", help="What that number is, such as mAP50.")
-@iou_option
-@classes_option
-@reading_options
+@options.iou_option
+@options.cap_option
+@options.classes_option
+@options.reading_options
 def command(
     truth: str,
     detections: str,
@@ -35,6 +36,7 @@ def command(
     reported: str | None,
     metric: tuple[str, ...],
     iou: Any,
+    cap: dict[str, int | None],
     classes: list[str] | None,
     as_json: bool,
     **reading: Any,
@@ -44,6 +46,6 @@ def command(
     Walks from one protocol to another, one rule at a time, and says which rules matter on TRUTH
     and DETECTIONS. With --reported, it also looks for what gives that number.
     """
-    loaded = ll.load(truth, detections, **reading)
+    ours, loaded = options.chosen_protocol(end, None, cap), ll.load(truth, detections, **reading)
     chosen = {"metric": metric, "classes": classes, "iou_threshold": iou}
-    show(ll.explain(*loaded, start, end, reported=reported, **chosen), as_json)
+    options.show(ll.explain(*loaded, start, ours, reported=reported, **chosen), as_json)

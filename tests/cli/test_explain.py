@@ -44,6 +44,11 @@ def test_metric_classes_and_iou(run):
     assert run("--reported", "0.5", "--reported", "0.6").exit_code == 2
 
 
+def test_the_cap_can_be_lifted_as_its_notice_advises(run):
+    result = json.loads(run("--max-detections", "none", "--json").stdout)
+    assert result["to"] == "coco (max_detections=None)"
+
+
 def test_a_mistyped_number_is_refused(run):
     result = run("--reported", "mAP")
     assert result.exit_code == 2 and "percentage" in result.stderr

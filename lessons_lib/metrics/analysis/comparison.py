@@ -53,6 +53,7 @@ class Comparison(ShownAsTables, Interval):
         judged = ["recall", "precision"] if drawn.deployed else ["mAP"]
         self.judged = {name: drawn.interval(name) for name in judged}
         self._without = {name: drawn.interval(name, draw=SHARED).difference for name in judged}
+        self._undetected = {x: len(r.images_without_detections) for x, r in zip("ab", results)}
         self._empty = [name for name, r in zip("AB", results) if not len(r._inputs()[1])]
         self.passed = None if margin is None else not self._objection(-margin)
         self.notices = self._notices(*(result.notices for result in results))
@@ -149,6 +150,7 @@ class Comparison(ShownAsTables, Interval):
             **_for_json({"summary": Interval(*astuple(self)), "per_class": self.per_class}),
             **({"at_min_score": _for_json(self.at_min_score)} if self.at_min_score else {}),
             **({"groups": self.n_groups} if self.n_groups else {}),
+            "images_without_detections": self._undetected,
             "coverage": {"only_a": only_a, "only_b": only_b, "without": for_json(self._without)},
             "verdict": self.verdict,
             "sentence": self.sentence,
@@ -169,7 +171,8 @@ class Comparison(ShownAsTables, Interval):
             named += at["per_class"].items()
             rows = [[name, rate, *astuple(row[rate])] for name, row in named for rate in row]
             tables.append(Table(f"Rates {at['conditions']}", ["class", "rate", *header], rows))
-        notes = filter(None, [self.sentence, self._coverage(), self.reading])
+        bare = "Images with objects and no detection: A {a}, B {b}.".format(**self._undetected)
+        notes = filter(None, [self.sentence, bare, self._coverage(), self.reading])
         return [*tables[:-1], replace(tables[-1], notes=[*notes, *as_notes(self.notices)])]
 
 

@@ -107,6 +107,10 @@ def test_an_export_that_was_cut_short_is_named_and_lets_nothing_pass():
     missing = len(set(GOOD.images) - set(cut.images))
     result = compare(GOOD, cut)
     assert result.to_dict()["coverage"] == {"only_a": missing, "only_b": 0, "without": {"mAP": 0}}
+    bare = len(set(TRUTH.image_ids) - set(cut.images))
+    assert result.to_dict()["images_without_detections"]["b"] == bare and f"B {bare}." in repr(
+        result
+    )
     assert f"only A has detections: {missing}. Only B: 0. Without" in result.notices[-1]
     assert "only A has detections: 1." in repr(compare(GOOD, GOOD.select(GOOD.image_ids != 0)))
     weaker = ll.scenes.simulate_detector(TRUTH, miss=0.2)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
-# The chapters' text hides its answers in this same element, and the slides look for it.
-OPENING, CLOSING = "<details><summary>Show the answer</summary>", "</details>"
+from .language import _
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,12 +15,14 @@ class Answer:
 
     text: str
     content: str
+    label: str
 
     def __repr__(self) -> str:
         return self.text
 
     def _repr_html_(self) -> str:
-        return f"{OPENING}{self.content}{CLOSING}"
+        # The chapters' text hides its answers in this same element, and the slides look for it.
+        return f"<details><summary>{self.label}</summary>{self.content}</details>"
 
 
 def reveal(*results: Any) -> Answer:
@@ -33,7 +34,7 @@ def reveal(*results: Any) -> Answer:
     recall 0.6
     """
     lines = [str(getattr(result, "figure", result)) for result in results]
-    return Answer("\n".join(lines), "".join(map(_as_html, results)))
+    return Answer("\n".join(lines), "".join(map(_as_html, results)), _("Show the answer"))
 
 
 def _as_html(result: Any) -> str:

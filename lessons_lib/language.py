@@ -16,6 +16,7 @@ LOCALES = Path(__file__).with_name("locales")
 LANGUAGE_FILE = ".lessons-language"  # beside a workbook's notebooks
 # Comment lines that follow each other, or one comment at the end of a line of code.
 COMMENT = re.compile(r"^( *)# .*(?:\n\1# .*)*|(?<=\S  )# .*", re.MULTILINE)
+WIDE = r"[\u3000-\u9fff\uff00-\uffef]"  # Chinese and Japanese, which put no space between words
 
 _chosen: str | None = None
 
@@ -41,7 +42,7 @@ def set_language(language: str) -> None:
 
 def current_language() -> str:
     """The language that was set, or else that of the current folder."""
-    return _chosen or _language_of(os.getcwd())
+    return _chosen or _read_once(os.getcwd())
 
 
 @contextmanager
@@ -56,11 +57,14 @@ def in_language(language: str) -> Iterator[None]:
         _chosen = before
 
 
-@cache
-def _language_of(folder: str) -> str:
+def language_of(folder: str | Path) -> str:
+    """The language of a folder of notebooks."""
     file = Path(folder, LANGUAGE_FILE)
     named = file.read_text("utf-8-sig", "replace").strip() if os.path.isfile(file) else ENGLISH
     return named if named in languages() else ENGLISH
+
+
+_read_once = cache(language_of)
 
 
 @cache
@@ -79,7 +83,7 @@ def _(text: str, /, **values: object) -> str:
     'Hint 1 of 3.'
     """
     translated = text and _catalogue(current_language()).gettext(text)
-    return translated.format_map(values) if values else translated
+    return _filled(translated, values) if values else translated
 
 
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
@@ -88,7 +92,22 @@ def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
     >>> ngettext("{n} box is left.", "{n} boxes are left.", 2)
     '2 boxes are left.'
     """
-    return _catalogue(current_language()).ngettext(one, many, n).format_map({"n": n} | values)
+    return _filled(_catalogue(current_language()).ngettext(one, many, n), {"n": n} | values)
+
+
+def _filled(template: str, values: dict[str, object]) -> str:
+    """A space beside a placeholder suits a number. It goes if the value is Chinese as well."""
+    marked = re.sub(rf"(?<={WIDE}) (?={{)|(?<=}}) (?={WIDE})", "\0", template)
+    return closed_up(marked.format_map(values), "\0").replace("\0", " ")
+
+
+def closed_up(text: str, space: str = " ") -> str:
+    """The text without the spaces that stand between two Chinese characters.
+
+    >>> closed_up("汽车 和 行人 的 IoU")
+    '汽车和行人的 IoU'
+    """
+    return re.sub(f"(?<={WIDE}){space}(?={WIDE})", "", text)
 
 
 def N_(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import math
+import sys
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,6 +55,12 @@ def printable(text: str) -> str:
     return "".join(ascii(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
 
 
+def writable(text: str) -> str:
+    """The text, with escapes for what standard output cannot encode, as in a file on Windows."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
 def _text(cell: object) -> str:
     if isinstance(cell, float) and not isinstance(cell, Threshold):
         return number(cell)
@@ -98,7 +105,8 @@ class Table:
             return text + gap if left[i] else gap + text
 
         lines = ["  ".join(padded(i, text) for i, text in enumerate(row)).rstrip() for row in cells]
-        return "\n".join(filter(None, [printable(self.title), *lines, *map(printable, self.notes)]))
+        lines = [printable(self.title), *lines, *map(printable, self.notes)]
+        return writable("\n".join(filter(None, lines)))
 
     def _repr_html_(self) -> str:
         sides = ["left" if left else "right" for left in self._left_aligned()]

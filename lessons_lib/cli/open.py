@@ -1,13 +1,18 @@
 """`lessons open`: copy the book to a workbook and start JupyterLab there."""
 
+import json
 import os
 from collections.abc import Iterator
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import click
 
 from ..errors import InputError
+from ..files import write_whole
+from ..language import ENGLISH, LANGUAGE_FILE, _, in_language, language_of, languages
 from ..workbook import MANIFEST, Changes, copy_book, enclosing_workbook, own_kernel_first
+from ..workbook.folder import LAB_LOCALE
 
 _LAB_SETTINGS = {
     "ServerApp.ip": "127.0.0.1",
@@ -35,7 +40,10 @@ class _WithLabArguments(click.Command):
     "folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path)
 )
 @click.option("--copy-only", is_flag=True, help="Copy the book, but do not start JupyterLab.")
-def command(folder: Path | None, copy_only: bool, lab_arguments: list[str]) -> None:
+@click.option("--lang", type=click.Choice(languages()), help="The book's language from now on.")
+def command(
+    folder: Path | None, copy_only: bool, lang: str | None, lab_arguments: list[str]
+) -> None:
     """Copy the book to DIR, or update it there, and start JupyterLab.
 
     DIR is the workbook that you are in, or else ./workbook. Nothing that you wrote is lost.
@@ -44,7 +52,7 @@ def command(folder: Path | None, copy_only: bool, lab_arguments: list[str]) -> N
     start = folder or Path()
     workbook = (start.exists() and enclosing_workbook(start)) or folder or Path("workbook")
     try:
-        changes = copy_book(workbook)
+        changes = copy_book(workbook, language=lang)
     except OSError as error:
         raise InputError(f"Cannot copy the book to {workbook}: {error}") from error
 
@@ -78,12 +86,29 @@ def _describe(changes: Changes) -> Iterator[str]:
         yield f"Could not update {name}: {reason}. Fix that, and run this command again."
 
 
+def _settings_for_menus(workbook: Path) -> str:
+    """A folder of Jupyter's settings whose default for the menus is the workbook's language."""
+    if not (workbook / "chapters" / LANGUAGE_FILE).exists():
+        return ""
+    with in_language(language := language_of(workbook / "chapters")):
+        locale = _(LAB_LOCALE)
+    if not entry_points(group="jupyterlab.languagepack", name=locale):
+        if language != ENGLISH:
+            pack = f"jupyterlab-language-pack-{locale.replace('_', '-')}"
+            click.echo(f"JupyterLab's menus stay English until you install {pack}.")
+        locale = ENGLISH
+    settings = json.dumps({"@jupyterlab/translation-extension:plugin": {"locale": locale}})
+    write_whole(workbook / ".lessons/labconfig/default_setting_overrides.json", settings.encode())
+    return str(workbook / ".lessons")
+
+
 def _start_lab(workbook: Path, arguments: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     os.environ.update(own_kernel_first())
     # labconfig/, beside this file, hides news and nbgrader's menus, and shows Markdown rendered.
     folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent)]
+    folders.append(_settings_for_menus(workbook))
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     os.chdir(workbook)
     chosen = {argument.lstrip("-").partition("=")[0] for argument in arguments}

@@ -3,8 +3,8 @@
 import os
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import MISSING, dataclass, field, replace
 from functools import reduce
 from textwrap import dedent
 from typing import Any, Literal
@@ -12,10 +12,12 @@ from typing import Any, Literal
 import numpy as np
 
 from ..errors import InputError
+from ..language import N_, _, unwrapped, with_comments
 from .record import record_solved
 from .verdict import Markdown, Verdict
 
 SOLUTION_FILE = "<the book's solution>"
+DIFFICULTIES = N_("warm-up"), N_("medium"), N_("hard")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Mistake:
     """A usual wrong answer: its cause, and its source or {old: new} edits of the solution.
 
     `when` is for constructions: it tells from the measured facts that this is what went wrong.
+    The cause stays English, as the mistake's id, until a verdict shows it.
 
     >>> Mistake("The sides are added.", {"*": "+"}).applied_to("answer = 2 * 3")
     'answer = 2 + 3'
@@ -41,6 +44,28 @@ class Mistake:
         return source
 
 
+class Translated:
+    """A field that is given in English, and read in the reader's language."""
+
+    def __init__(self, default: Any = MISSING) -> None:
+        self.default = default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __set__(self, exercise: "Exercise", english: Any) -> None:
+        vars(exercise)[self.name] = _tidy(english) if isinstance(english, str) else english
+
+    def __get__(self, exercise: "Exercise | None", owner: type) -> Any:
+        if exercise is None:
+            return self.default  # `dataclass` asks
+        english = vars(exercise)[self.name]
+        if isinstance(english, str):
+            return with_comments(english) if self.name == "stub" else exercise.translated(english)
+        texts = [exercise.translated(text) for text in english]
+        return dict(zip(texts, english.values())) if isinstance(english, Mapping) else texts
+
+
 class _WholePrompt:
     """`exercise.prompt`: its own wording, and then the advice that its kind of exercise adds."""
 
@@ -55,14 +80,14 @@ class Exercise(ABC):
     """One exercise. `code` is the solution's source, which defines the name in `variable`."""
 
     name: str
-    title: str
+    title: Translated = Translated()
     difficulty: Literal["warm-up", "medium", "hard"]
     prompt: str = _WholePrompt()  # type: ignore[assignment]
-    hints: Sequence[str] = ()
+    hints: Translated = Translated(())
     code: str
-    explanation: str = ""
+    explanation: Translated = Translated("")
     mistakes: Sequence[Mistake] = ()
-    stub: str = ""  # each kind of exercise writes its own, unless one is given
+    stub: Translated = Translated("")  # each kind of exercise writes its own, unless one is given
     picture: Callable[..., str] | None = None
     generator: Any = None  # a `variants.Generator` of questions on the same topic
     kind: str = ""
@@ -71,11 +96,21 @@ class Exercise(ABC):
     number: str = field(init=False, default="")
     find_variant: Callable[[str, int | str], Any] | None = field(init=False, default=None)
     _hints_given: int = field(init=False, default=0)
+    wording = Translated()
 
     def __post_init__(self) -> None:
-        self.wording, self.explanation = _tidy(self.prompt), _tidy(self.explanation)
+        self.wording, self.code = self.prompt, _tidy(self.code)
         del self.prompt  # From here on it is put together whenever it is read.
-        self.code, self.stub = _tidy(self.code), _tidy(self.stub)
+
+    @property
+    def heading(self) -> str:
+        """Its number and its title."""
+        return _("Exercise {number}: {title}", number=self.number, title=self.title)
+
+    def translated(self, text: str) -> str:
+        """One of its texts in the reader's language. Only the book's exercises are translated."""
+        english = unwrapped(text)
+        return _(english) if self.find_variant and _(english) != english else text
 
     def check(self, answer: Any, *, seed: int | None = None) -> Verdict:
         """Judge an answer. A `seed` draws other random cases, for grading, and records nothing.
@@ -93,7 +128,7 @@ class Exercise(ABC):
         if verdict.passed:
             return replace(verdict, note=self._record())
         if verdict.status == "failed":
-            return replace(verdict, note=f"For a hint, run `{self._call}.hint()`.")
+            return replace(verdict, note=_("For a hint, run `{call}.hint()`.", call=self._call))
         return verdict
 
     def hint(self, number: int | None = None) -> Markdown:
@@ -108,9 +143,10 @@ class Exercise(ABC):
             number = self._hints_given = self._hints_given % last + 1
         if number not in range(1, last + 1):
             raise InputError(f"This exercise has hints 1 to {last}, and no hint {number!r}.")
-        call = f"hint({number + 1})" if number < last else "solution()"
-        then = f"Still stuck? Run `{self._call}.{call}`."
-        return Markdown(f"**Hint {number} of {last}.** {self.hints[number - 1]}\n\n{then}")
+        call = f"{self._call}.hint({number + 1})" if number < last else f"{self._call}.solution()"
+        hint = _("**Hint {n} of {last}.** {hint}", n=number, last=last, hint=self.hints[number - 1])
+        then = _("Still stuck? Run `{call}`.", call=call)
+        return Markdown(f"{hint}\n\n{then}")
 
     def solution(self) -> Markdown:
         """The solution, explained, with code that can be pasted into a cell.
@@ -119,8 +155,8 @@ class Exercise(ABC):
         >>> "def iou(a, b):" in ll.exercise("iou").solution()
         True
         """
-        heading = f"**Solution {self.number}.**"
-        return Markdown(f"{heading} {self.explanation}\n\n```python\n{self.code}\n```")
+        words = _("**Solution {number}.** {text}", number=self.number, text=self.explanation)
+        return Markdown(f"{words}\n\n```python\n{with_comments(self.code)}\n```")
 
     def variant(self, seed: int | str) -> Any:
         """A question on the same topic to work by hand, with numbers drawn from the seed.
@@ -136,15 +172,19 @@ class Exercise(ABC):
         return self.find_variant(self.name, seed if isinstance(seed, str) else int(seed))
 
     def __repr__(self) -> str:
-        return f"Exercise {self.number} ({self.name}): {self.title}"
+        return _("Exercise {n} ({name}): {title}", n=self.number, name=self.name, title=self.title)
 
     def _repr_markdown_(self) -> str:
-        return f"**Exercise {self.number}: {self.title}**\n\n{self.prompt}"
+        return f"**{self.heading}**\n\n{self.prompt}"
 
     @property
     def _call(self) -> str:
         """The code by which a learner gets this exercise."""
         return f'll.exercise("{self.name}")'
+
+    def _fall_back_on(self, stub: str) -> None:
+        if not self.stub:
+            self.stub = stub
 
     def _advice(self) -> str:
         return ""

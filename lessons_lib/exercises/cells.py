@@ -1,5 +1,6 @@
 """An exercise as the two cells that stand for it in a notebook."""
 
+from ..language import _
 from .base import Exercise
 from .functions import Function
 from .questions import Construction
@@ -17,12 +18,12 @@ def exercise_cells(exercise: Exercise) -> tuple[str, str]:
     >>> code.splitlines()[-1]
     'll.exercise("iou").check(iou)'
     """
-    heading = f"### Exercise {exercise.number}: {exercise.title}"
-    label = f"*{exercise.kind.capitalize()} · {exercise.difficulty}*"
+    kind, difficulty = _(exercise.kind).capitalize(), _(exercise.difficulty)
+    label = _("*{kind} · {difficulty}*", kind=kind, difficulty=difficulty)
     gap = "\n\n\n" if "def " in exercise.stub else "\n\n"
     check = f'll.exercise("{exercise.name}").check({exercise.variable})'
     code = gap.join([imports_for(exercise), exercise.stub, check])
-    return f"{heading}\n\n{label}\n\n{exercise.prompt}", code
+    return f"### {exercise.heading}\n\n{label}\n\n{exercise.prompt}", code
 
 
 def imports_for(exercise: Exercise) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from ..language import N_, _, sentences
 from .base import Exercise
 from .feedback.differences import explain
 from .feedback.known import made_together, recognise
@@ -48,24 +49,26 @@ class Function(Exercise):
     arrays: bool = True
     rewrites: Sequence[dict[str, str]] = ()
     may_change_arguments: bool = True
-    kind: str = "write the function"
+    kind: str = N_("write the function")
     earlier: Sequence["Function"] = field(init=False, default=())  # in the book
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.variable, parameters = re.findall(r"^def (\w+)\((.*)\):", self.code, re.MULTILINE)[-1]
         self.parameters = re.findall(r"(?:^|, )(\w+)", parameters)
-        self.stub = self.stub or self._default_stub(f"def {self.variable}({parameters}):")
-        self._offered = ", ".join(f"`ll.{name}`" for name in self.allowed)  # The book adds more.
+        self._fall_back_on(self._default_stub(f"def {self.variable}({parameters}):"))
+        self._offered = [f"`ll.{name}`" for name in self.allowed]  # The book adds more.
 
     def _advice(self) -> str:
-        calls = self._offered and f"From the library you may call {self._offered}. "
-        return calls + ("" if self.may_change_arguments else "Do not change the arguments.")
+        names = _(", ").join(self._offered)
+        calls = names and _("From the library you may call {names}.", names=names)
+        keep = "" if self.may_change_arguments else _("Do not change the arguments.")
+        return sentences(calls, keep)
 
     def all_cases(self, seed: int = 0) -> list[Case]:
         """The chosen cases and the random ones, smallest first; those with nothing in them last."""
         rng = np.random.default_rng(seed)
-        cases = [*self.cases, *(self.random(rng) for _ in range(RANDOM_CASES))]
+        cases = [*self.cases, *(self.random(rng) for _n in range(RANDOM_CASES))]
         return sorted(map(self._with_arrays, cases), key=_size)
 
     def call(self, answer: Callable[..., Any], *arguments: Any) -> Any:
@@ -86,11 +89,11 @@ class Function(Exercise):
 
     def _judge(self, answer: Any, seed: int) -> Verdict:
         if not callable(answer):
-            return Verdict(
-                "failed",
-                f"This exercise asks for a function, and got {describe(plain(answer))}. Hand over "
-                f"the function itself, without calling it: `.check({self.variable})`.",
+            words = N_(
+                "This exercise asks for a function, and got {kind}. Hand over the function "
+                "itself, without calling it: `.check({name})`."
             )
+            return Verdict("failed", _(words, kind=describe(plain(answer)), name=self.variable))
         if self._is_stub(answer):
             return Verdict("not attempted")
         return self.judge_calls(partial(guarded_call, answer, allowed=self.allowed), seed, answer)
@@ -118,8 +121,8 @@ class Function(Exercise):
             index, causes, where = self._causes(answer, trial, cases, deadline)
         outcome, right = trial.outcomes[index], trial.expected[index]
         summary, details = explain(outcome, right, self._signature)
-        results = {"expected": right} | ({"got": outcome.value} if outcome.error is None else {})
-        verdict = self._failure(trial.cases[index], summary, results, details)
+        got = {_("got"): outcome.value} if outcome.error is None else {}
+        verdict = self._failure(trial.cases[index], summary, {_("expected"): right} | got, details)
         error = "" if outcome.error is None else type(outcome.error).__name__
         return replace(verdict, error=error).because(causes, where)
 
@@ -154,7 +157,7 @@ class Function(Exercise):
         causes, where = find_repair(answer, is_right, helpers, deadline)
         if not causes:
             threes = made_together(self.mistakes, 3)
-            index, causes = among(takewhile(lambda _: time.process_time() < deadline, threes))
+            index, causes = among(takewhile(lambda _made: time.process_time() < deadline, threes))
         if not causes and (symptom := common_symptom(trial, self.parameters)):
             causes = [symptom]
         return index, causes, where
@@ -175,31 +178,32 @@ class Function(Exercise):
         """The verdict for a forbidden call, an endless loop or an endless recursion."""
         case, outcome = trial.cases[-1], trial.outcomes[-1]
         if outcome.forbidden_call:
-            return Verdict(
-                "failed",
-                f"Your answer calls the library's own `{outcome.forbidden_call}`. That is the "
-                "thing to use at work, but here the point is to build it, in plain Python or "
-                "NumPy.",
+            words = N_(
+                "Your answer calls the library's own `{name}`. That is the thing to use at work, "
+                "but here the point is to build it, in plain Python or NumPy."
             )
+            return Verdict("failed", _(words, name=outcome.forbidden_call))
         if outcome.endless:
-            summary = (
+            summary = _(
                 "Your function was still running long after it should have finished, so the "
                 "checker stopped it. Is there an endless loop? Look at what should end it."
             )
-            return self._failure(case, summary, {}, outcome.where and f"Stopped at {outcome.where}")
+            place = outcome.where and _("Stopped at {place}", place=outcome.where)
+            return self._failure(case, summary, {}, place)
         summary, details = explain(outcome, None, self._signature)
-        return self._failure(case, f"{summary} It keeps calling itself.", {}, details)
+        return self._failure(case, sentences(summary, _("It keeps calling itself.")), {}, details)
 
     def _right(self, trial: Trial) -> Verdict:
         """The verdict on right results, with a word on any argument that was changed."""
-        summary = f"Your function is right on all {len(trial.cases)} cases."
+        summary = _("Your function is right on all {n} cases.", n=len(trial.cases))
         if not trial.changed:
             return Verdict("passed", summary)
-        summary += (
-            f" But it changes its argument `{self.parameters[min(trial.changed)]}`, which whoever "
-            "called it may still need. Work on a copy. A slice of an array is not one."
+        but = _(
+            "But it changes its argument `{name}`, which whoever called it may still need. "
+            "Work on a copy. A slice of an array is not one.",
+            name=self.parameters[min(trial.changed)],
         )
-        return Verdict("passed" if self.may_change_arguments else "failed", summary)
+        return Verdict("passed" if self.may_change_arguments else "failed", sentences(summary, but))
 
     def _failure(
         self, case: Case, summary: str, results: dict[str, Any], details: str = ""
@@ -214,7 +218,7 @@ class Function(Exercise):
 class Bug(Function):
     """Fix a function. The stub is the solution with the first of the `mistakes` made in it."""
 
-    kind: str = "find the bug"
+    kind: str = N_("find the bug")
 
     def _default_stub(self, first_line: str) -> str:
         return self.mistakes[0].applied_to(self.code)

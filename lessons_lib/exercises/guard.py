@@ -23,6 +23,7 @@ from typing import Any
 
 import numpy as np
 
+from ..language import _
 from .base import SOLUTION_FILE
 from .values import plain
 
@@ -224,5 +225,5 @@ def _learners_line(error: BaseException) -> str:
         if not code.co_filename.startswith(_LIBRARY) and module not in _OTHER_PACKAGES:
             line = line or code.co_firstlineno
             source = getline(code.co_filename, line).strip()
-            where = f"line {line}, in {code.co_name}" + (source and f": {source}")
+            where = _("line {n}, in {name}", n=line, name=code.co_name) + (source and f": {source}")
     return where

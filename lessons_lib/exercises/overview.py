@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
-from ..tables import Table
+from ..language import N_, _
+from ..tables import Table, writable
 from .catalogue import all_exercises
 from .record import FILE, is_testing, progress_file, read_solved
-from .verdict import writable
 
 NOTEBOOKS = (
     "00_start",
@@ -39,21 +39,25 @@ def progress() -> Table:
         try:
             solved = read_solved(path)
         except (OSError, ValueError):
-            notes.append(f"{FILE} cannot be read, and is left as it is. Rename it to start afresh.")
+            words = N_("{file} cannot be read, and is left as it is. Rename it to start afresh.")
+            notes.append(_(words, file=FILE))
     elif not is_testing():
-        notes.append("Progress is kept only in a workbook, the folder that 'lessons open' makes.")
+        notes = [_("Progress is kept only in a workbook, the folder that 'lessons open' makes.")]
 
     exercises, rows = all_exercises(), []
     yes, no = ("●", "○") if writable("●○") == "●○" else ("#", "-")
     for chapter, group in groupby(exercises, key=lambda each: each.chapter):
         done = [each.name in solved for each in group]
         marks = " ".join(yes if each else no for each in done)
-        rows.append((NOTEBOOKS[chapter], f"{sum(done)} of {len(done)}", marks))
+        rows.append((NOTEBOOKS[chapter], _("{n} of {total}", n=sum(done), total=len(done)), marks))
     left = [each for each in exercises if each.name not in solved]
     if left:
-        where = f"{NOTEBOOKS[left[0].chapter]}.ipynb"
-        notes.insert(0, f"Next: exercise {left[0].number}, {left[0].title}, in {where}.")
+        words, first = N_("Next: exercise {number}, {title}, in {file}."), left[0]
+        file = f"{NOTEBOOKS[first.chapter]}.ipynb"
+        notes.insert(0, _(words, number=first.number, title=first.title, file=file))
     else:
-        notes.insert(0, "You have solved every exercise.")
-    title = f"Exercises solved: {len(exercises) - len(left)} of {len(exercises)}"
-    return Table(title, ("Chapter", "Solved", f"Each exercise ({yes} solved)"), rows, notes=notes)
+        notes.insert(0, _("You have solved every exercise."))
+    total = len(exercises)
+    title = _("Exercises solved: {n} of {total}", n=total - len(left), total=total)
+    header = _("Chapter"), _("Solved"), _("Each exercise ({mark} solved)", mark=yes)
+    return Table(title, header, rows, notes=notes)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ..drawing.boxes import Mark, mark_shapes
 from ..drawing.shapes import Shape, Size, line, polygon, rectangle, text
 from ..drawing.svg import to_svg
+from ..language import _
 from ..metrics.curves import pr_curve
 
 WIDTH = 300  # so that letters of size 12 can still be read on a phone
@@ -15,11 +16,11 @@ WIDTH = 300  # so that letters of size 12 can still be read on a phone
 
 def card(shapes: Sequence[Shape], size: Size, description: str) -> str:
     """Any shapes as a picture for a verdict."""
-    return to_svg([rectangle([0, 0, *size], fill="paper"), *shapes], size, description)
+    return to_svg([rectangle([0, 0, *size], fill="paper"), *shapes], size, _(description))
 
 
 def boxes_picture(
-    truth: Mapping[str, ArrayLike], detections: Mapping[str, ArrayLike], title: str = ""
+    truth: Mapping[str, ArrayLike], detections: Mapping[str, ArrayLike], image: object = None
 ) -> str:
     """Tagged corner boxes, scaled to fit, with each overlap of truth and detection shaded."""
     corners = np.array([*truth.values(), *detections.values()], dtype=float).reshape(-1, 2, 2)
@@ -43,6 +44,7 @@ def boxes_picture(
         shapes.append(line([(36, at), (WIDTH - 8, at)], stroke="grid", width=0.6))
         shapes.append(text((32, at), f"{y:g}", "muted", size=12, anchor="end"))
     shapes += [text((WIDTH - 8, 13), "x →", "muted", size=12, anchor="end")]
+    title = "" if image is None else _("image {name}", name=image)
     shapes += [text((WIDTH - 8, size[1] - 10), title, anchor="end", bold=True)]
     shapes += [text((8, size[1] - 10), "y ↓", "muted", size=12)]
     for a in boxes[: len(truth)]:
@@ -51,11 +53,12 @@ def boxes_picture(
             if (end > start).all():
                 shapes.append(rectangle([*start, *end], fill="cyan", opacity=0.35))
     styles = ["truth"] * len(truth) + ["detection"] * len(detections)
-    marks = [Mark(*mark) for mark in zip(boxes, styles, [*truth, *detections])]
+    tags = [_(tag) for tag in (*truth, *detections)]
+    marks = [Mark(*mark) for mark in zip(boxes, styles, tags)]
     for box, style in zip(boxes, styles):
         if (box[:2] == box[2:]).all():  # a point has no outline to draw
             shapes.append(rectangle(box + [-2, -2, 2, 2], fill=style))
-    description = f"The boxes {', '.join([*truth, *detections])}, with their overlaps shaded"
+    description = _("The boxes {tags}, with their overlaps shaded", tags=_(", ").join(tags))
     return card(shapes + mark_shapes(marks, size, scale=1.05), size, description)
 
 
@@ -68,7 +71,8 @@ def masks_picture(a: ArrayLike, b: ArrayLike) -> str:
     """Two masks of one shape, side by side, and the pixels that they share."""
     first, second = np.asarray(a, dtype=bool), np.asarray(b, dtype=bool)
     cell = min(88 / first.shape[1], 120 / first.shape[0], 30)
-    panels = [("a", first, "truth"), ("b", second, "detection"), ("both", first & second, "blue")]
+    panels = [("a", first, "truth"), ("b", second, "detection")]
+    panels.append((_("in both"), first & second, "blue"))
     shapes = []
     for panel, (name, mask, colour) in enumerate(panels):
         left = 52 + 98 * panel - cell * mask.shape[1] / 2
@@ -77,7 +81,8 @@ def masks_picture(a: ArrayLike, b: ArrayLike) -> str:
             x, y = left + column * cell, 30 + row * cell
             pixel = [x, y, x + cell, y + cell]
             shapes.append(rectangle(pixel, fill=colour if on else "panel", stroke="grid"))
-    return card(shapes, (WIDTH, 42 + cell * len(first)), "Masks a and b, and their shared pixels")
+    description = _("Masks a and b, and their shared pixels")
+    return card(shapes, (WIDTH, 42 + cell * len(first)), description)
 
 
 def turns_picture(ious: np.ndarray, scores: np.ndarray, threshold: float) -> str:
@@ -87,10 +92,10 @@ def turns_picture(ious: np.ndarray, scores: np.ndarray, threshold: float) -> str
     free = np.ones(ious.shape[1], dtype=bool)
     right = 76 + 44 * len(free)
     shapes = [
-        text((8, 14), "The right matching, turn by turn.", size=12),
-        text((8, 30), "Brackets mean already taken.", size=12),
+        text((8, 14), _("The right matching, turn by turn."), size=12),
+        text((8, 30), _("Brackets mean already taken."), size=12),
     ]
-    headings = {12: "d", 44: "score"} | {92 + 44 * t: f"t = {t}" for t in range(len(free))}
+    headings = {12: "d", 44: _("score")} | {92 + 44 * t: f"t = {t}" for t in range(len(free))}
     shapes += [
         text((x, 54), name, "muted", size=12, anchor="middle") for x, name in headings.items()
     ]
@@ -109,12 +114,12 @@ def turns_picture(ious: np.ndarray, scores: np.ndarray, threshold: float) -> str
                 text((x, y), words, colour, size=12, anchor="middle", bold=bool(t == best))
             )
         if best is None:
-            shapes.append(text((right, y), f"FP: none ≥ {threshold:g}", "fp", size=12))
+            shapes.append(text((right, y), _("FP: none ≥ {iou:g}", iou=threshold), "fp", size=12))
         else:
             shapes.append(text((right, y), f"TP: t = {best}", "tp", size=12))
             free[best] = False
     size = max(WIDTH, right + 104), 72 + 26 * len(scores)
-    return card(shapes, size, "Each detection's turn, by falling score")
+    return card(shapes, size, _("Each detection's turn, by falling score"))
 
 
 def ranking_picture(hits: ArrayLike, n_truth: int, envelope: bool = True, title: str = "") -> str:
@@ -151,20 +156,20 @@ def ranking_picture(hits: ArrayLike, n_truth: int, envelope: bool = True, title:
                 bold=True,
             )
         )
-    key = "● hit \u2003 × false positive"
+    key = " \u2003 ".join([_("● hit"), _("× false positive")])
     shapes += [
-        text((8, 14), f"precision of {title}" if title else "precision", size=12),
-        text((165, 205), "recall", size=12, anchor="middle"),
+        text((8, 14), _("precision of {name}", name=title) if title else _("precision"), size=12),
+        text((165, 205), _("recall"), size=12, anchor="middle"),
         text((WIDTH - 6, 14), key, "muted", size=12, anchor="end"),
     ]
     if envelope:
         shapes.append(
-            text((165, 223), "shaded: under the envelope", "muted", size=12, anchor="middle")
+            text((165, 223), _("shaded: under the envelope"), "muted", size=12, anchor="middle")
         )
     return card(
         shapes,
         (WIDTH, 234 if envelope else 216),
-        "Precision against recall, after each detection in turn",
+        _("Precision against recall, after each detection in turn"),
     )
 
 
@@ -172,8 +177,8 @@ def envelope_picture(precision: np.ndarray) -> str:
     """A dot for the precision after each box, in front of a bar as tall as the envelope."""
     step = min(60, (WIDTH - 20) / len(precision))
     shapes = [
-        text((8, 12), "● precision after each box", size=12),
-        text((8, 27), "shaded: under the envelope", size=12),
+        text((8, 12), _("● precision after each box"), size=12),
+        text((8, 27), _("shaded: under the envelope"), size=12),
     ]
     for box, value in enumerate(precision):
         left = WIDTH / 2 + (box - len(precision) / 2) * step
@@ -181,7 +186,7 @@ def envelope_picture(precision: np.ndarray) -> str:
         shapes.append(rectangle(bar, fill="cyan", opacity=0.35))
         shapes.append(text((left + step / 2, 160 - 120 * value), "●", size=15, anchor="middle"))
         shapes.append(text((left + step / 2, 176), f"{value:g}", "muted", size=12, anchor="middle"))
-    return card(shapes, (WIDTH, 190), "The precision after each box, and its envelope")
+    return card(shapes, (WIDTH, 190), _("The precision after each box, and its envelope"))
 
 
 def _ticks(low: float, high: float, most: int = 6) -> np.ndarray:

@@ -7,7 +7,8 @@ from math import isfinite
 from typing import Any
 
 from ..errors import InputError
-from .base import Exercise, Mistake
+from ..language import N_, WIDE, _, in_language, languages, listed, sentences
+from .base import Exercise, Mistake, Translated
 from .feedback.known import made_together
 from .typed import as_number, ordinary
 from .values import describe, lay_out, leaves, plain, show
@@ -28,18 +29,19 @@ class Calculation(Exercise):
 
     parts: tuple[str, ...] = ()
     places: int | None = 2  # None: all the numbers are counts
-    kind: str = "compute by hand"
+    kind: str = N_("compute by hand")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.stub = self.stub or stub_for(self.parts)
+        self._fall_back_on(stub_for(self.parts))
 
     def _advice(self) -> str:
         if self.places is None:
             return ""
-        return (
+        return _(
             "Where a number is not whole, give a fraction such as `3 / 7`, "
-            f"or round to {self.places} or more decimal places."
+            "or round to {places} or more decimal places.",
+            places=self.places,
         )
 
     def _judge(self, answer: Any, seed: int) -> Verdict:
@@ -55,12 +57,14 @@ class Calculation(Exercise):
         if not wrong:
             return Verdict("passed")
         right = [name for name in numbers if name not in wrong]
-        summary = f"Look again at {_listed(wrong)}." if self.parts else "That is not the value."
+        again = _("Look again at {parts}.", parts=_listed(wrong))
+        summary = again if self.parts else _("That is not the value.")
         if right:
-            summary += f" You have {_listed(right)} right."
+            summary = sentences(summary, _("You have {parts} right.", parts=_listed(right)))
         causes = self._causes(numbers, wrong)
         if not causes and not self._differing(numbers, self.code, slack=1.5):
-            summary += f" You are very close. If you round, keep {self.places} or more places."
+            close = _("You are very close. If you round, keep {n} or more places.", n=self.places)
+            summary = sentences(summary, close)
         picture = self.picture() if self.picture else ""
         return Verdict("failed", summary, lay_out(numbers), picture=picture).because(causes)
 
@@ -90,11 +94,13 @@ class Calculation(Exercise):
         if len(wrong) == 2:
             swapped = {name: numbers[other] for name, other in zip(wrong, wrong[::-1])}
             if not self._differing(numbers | swapped, self.code):
-                return [Cause("Your `{a}` and `{b}` have changed places.", a=wrong[0], b=wrong[1])]
+                return [
+                    Cause(N_("Your `{a}` and `{b}` have changed places."), a=wrong[0], b=wrong[1])
+                ]
         shares = numbers | {name: numbers[name] / 100 for name in wrong}
         not_zero = self._differing(dict.fromkeys(numbers, 0), self.code)  # A hundredth is near 0.
         if set(wrong) <= set(not_zero) and not self._differing(shares, self.code):
-            return [Cause("That looks like a percentage. Give a share between 0 and 1.")]
+            return [Cause(N_("That looks like a percentage. Give a share between 0 and 1."))]
         return []
 
 
@@ -109,13 +115,13 @@ class Prediction(Exercise):
     True
     """
 
-    options: Mapping[str, str | None]
-    kind: str = "predict"
+    options: Translated = Translated()
+    kind: str = N_("predict")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._causes = dict(zip("abcdefgh", self.options.values()))
-        self.stub = self.stub or 'answer = ...  # a letter in quotes, such as "a"'
+        self._fall_back_on('answer = ...  # a letter in quotes, such as "a"')
         self.mistakes = [
             Mistake(cause, f'answer = "{letter}"')
             for letter, cause in self._causes.items()
@@ -128,32 +134,33 @@ class Prediction(Exercise):
     def _judge(self, answer: Any, seed: int) -> Verdict:
         letter = self._letter(plain(answer))
         if letter not in self._causes:
-            letters = ", ".join(f'"{each}"' for each in self._causes)
-            summary = f"Answer with one of {letters}, not {show(plain(answer))}."
+            letters = _(", ").join(f'"{each}"' for each in self._causes)
+            given, advice = show(plain(answer)), ""
+            summary = _("Answer with one of {letters}, not {given}.", letters=letters, given=given)
             if not isinstance(answer, str):
-                summary += " Put the letter in quotes: without them, Python reads it as a variable."
+                advice = _("Put the letter in quotes: without them, Python reads it as a variable.")
             elif not letter.isascii():
-                summary += " Type a Latin letter: one from another alphabet may look the same."
-            return Verdict("failed", summary)
+                advice = _("Type a Latin letter: one from another alphabet may look the same.")
+            return Verdict("failed", sentences(summary, advice))
         if cause := self._causes[letter]:
             picture = self.picture() if self.picture else ""
-            verdict = Verdict("failed", f"It is not option {letter}.", picture=picture)
-            return verdict.because([Cause(cause)])
-        return Verdict("passed", f'`ll.exercise("{self.name}").solution()` shows why.')
+            summary = _("It is not option {letter}.", letter=letter)
+            return Verdict("failed", summary, picture=picture).because([Cause(cause)])
+        return Verdict("passed", _("`{call}.solution()` shows why.", call=self._call))
 
     def _letter(self, answer: Any) -> str:
-        """The letter, out of "C", "(c)", "option c", ["c"] or the option's own words."""
+        """The letter, out of "C", "(c)", "option c", ["c"] or its own words in any language."""
         match leaves(answer):
             case [str(text)]:
                 typed = _words(text).removeprefix("option ")
             case _:
                 return ""
-        for letter, option in zip(self._causes, self.options):
-            if typed not in self._causes and typed in (
-                _words(option),
-                _words(f"{letter} {option}"),
-            ):
-                return letter
+        for language in languages() if typed not in self._causes else []:
+            with in_language(language):
+                for letter, option in zip(self._causes, self.options):
+                    ways = option, f"{letter} {option}", _("option {letter}", letter=letter)
+                    if typed in map(_words, ways):
+                        return letter
         return typed
 
 
@@ -171,12 +178,12 @@ class Construction(Exercise):
 
     parts: Mapping[str, Callable[[Any], Any]]
     measure: Callable[..., dict[str, Any]]
-    report: str
-    kind: str = "construct an example"
+    report: Translated = Translated()
+    kind: str = N_("construct an example")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.stub = self.stub or stub_for(self.parts)
+        self._fall_back_on(stub_for(self.parts))
 
     def _judge(self, answer: Any, seed: int) -> Verdict:
         try:
@@ -186,7 +193,7 @@ class Construction(Exercise):
             parts = {name: self._read(name, value) for name, value in given.items()}
             facts = self.measure(**parts)
         except InputError as error:
-            return Verdict("failed", str(error))
+            return Verdict("failed", self.translated(str(error)))
 
         report = self.report.format_map(facts)
         picture = self.picture(**parts) if self.picture else ""
@@ -200,7 +207,9 @@ class Construction(Exercise):
         try:
             return self.parts[name](plain(value))
         except InputError as error:
-            raise InputError(f"`{name}` should be {error}, and is {show(plain(value))}.") from None
+            words = N_("`{name}` should be {wanted}, and is {given}.")
+            wanted, given = self.translated(str(error)), show(plain(value))
+            raise InputError(_(words, name=name, wanted=wanted, given=given)) from None
 
 
 def stub_for(parts: Iterable[str]) -> str:
@@ -210,8 +219,9 @@ def stub_for(parts: Iterable[str]) -> str:
 
 
 def _words(text: str) -> str:
-    """Text in lower case, without the punctuation round its words."""
-    words = (word.strip(".,:()[]*`'\"“”‘’「」、") for word in re.split(r"[\s_]", ordinary(text)))
+    """Text in lower case, without the punctuation round its words or Chinese characters."""
+    pieces = re.split(rf"[\s_]|(?={WIDE})|(?<={WIDE})", ordinary(text))
+    words = (word.strip(".,:()[]*`'\"“”‘’「」、") for word in pieces)
     return " ".join(filter(None, words)).lower()
 
 
@@ -227,15 +237,15 @@ def _parts(answer: Any, names: Collection[str]) -> dict[str, Any]:
         return dict.fromkeys(names, answer)
     elif isinstance(values := plain(answer), list) and len(values) == len(names):
         return dict(zip(names, values))
-    raise InputError(
-        f"The answer should be a dict with the keys {_listed(names)}, and is {show(plain(answer))}."
-    )
+    words = N_("The answer should be a dict with the keys {keys}, and is {given}.")
+    raise InputError(_(words, keys=_listed(names), given=show(plain(answer))))
 
 
 def _is_blank(parts: dict[str, Any]) -> bool:
     blank = [name for name, value in parts.items() if value is ...]
     if 0 < len(blank) < len(parts):
-        raise InputError(f"Fill in {_listed(blank)} too: replace each `...` with a value.")
+        words = _("Fill in {parts} too: replace each `...` with a value.", parts=_listed(blank))
+        raise InputError(words)
     return bool(blank)
 
 
@@ -245,17 +255,18 @@ def _number(name: str, value: Any) -> float:
         value = leaves(value)[0]
     value = as_number(value)
     if isinstance(value, list) and len(value) == 2 and all(type(x) is int for x in value):
-        raise InputError(
-            f"`{name}` should be one number, and is two. "
+        words = N_(
+            "`{name}` should be one number, and is two. "
             "Write a decimal with a point, as in `0.25`, and not with a comma."
         )
-    if not isinstance(value, int | float):
-        raise InputError(f"`{name}` should be one number, and is {describe(value)}.")
-    if not isfinite(value):
-        raise InputError(f"`{name}` is {value}. That usually comes from dividing by zero.")
-    return value
+    elif not isinstance(value, int | float):
+        words = N_("`{name}` should be one number, and is {kind}.")
+    elif not isfinite(value):
+        words = N_("`{name}` is {value}. That usually comes from dividing by zero.")
+    else:
+        return value
+    raise InputError(_(words, name=name, kind=describe(value), value=value))
 
 
 def _listed(names: Iterable[str]) -> str:
-    *others, last = (f"`{name}`" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(f"`{name}`" for name in names)

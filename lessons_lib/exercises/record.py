@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..files import write_whole
+from ..language import _
 
 WORKBOOK_MANIFEST = ".lessons-book.json"
 FILE = ".lessons-progress.json"
@@ -50,11 +51,12 @@ def record_solved(name: str) -> str:
                 content = {"version": VERSION, "solved": sorted(solved | {name})}
                 write_whole(path, json.dumps(content, indent=1).encode("utf-8"))
     except OSError as error:
-        return f"Your progress was not saved in `{FILE}`: {error.strerror}."
+        return _("Your progress was not saved in `{file}`: {why}.", file=FILE, why=error.strerror)
     except ValueError:
-        return (
-            f"Your progress was not saved: `{FILE}` is damaged, or from a newer edition. "
-            "It has been left as it is. Rename it to start a new one."
+        return _(
+            "Your progress was not saved: `{file}` is damaged, or from a newer edition. "
+            "It has been left as it is. Rename it to start a new one.",
+            file=FILE,
         )
     return ""
 

@@ -5,6 +5,7 @@ import numpy as np
 from ..drawing.shapes import ellipse, line, rectangle, text
 from ..drawing.sprites import lamp_post, pedestrian
 from ..drawing.svg import to_svg
+from ..language import _
 
 NAMES = "ABCDEF"
 STRIPS, STRIP = 7, 6  # Each pedestrian, and the lamp post, has a strip that is 6 squares wide.
@@ -44,7 +45,7 @@ def street_picture(people: list[list[int]], boxes: list[list[int]], post: list[i
         shapes.append(ellipse((x - 8, y - 8, x + 8, y + 8), fill="black"))
         shapes.append(text((x, y), str(i + 1), "paper", size=12, anchor="middle", bold=True))
     size = (right + 22, bottom + 21)
-    return to_svg(shapes, size, "Pedestrians, a lamp post and six detections on a grid")
+    return to_svg(shapes, size, _("Pedestrians, a lamp post and six detections on a grid"))
 
 
 def _on_page(box: np.ndarray | list[int]) -> np.ndarray:

@@ -7,13 +7,14 @@ from fractions import Fraction
 from typing import Any
 from unicodedata import normalize
 
+from ..language import N_, _, sentences
 from .verdict import Markdown, Verdict
 
-UNKNOWN_FUNCTION = (
+UNKNOWN_FUNCTION = N_(
     "Python does not know `{name}`. Run the cell above that holds `def {name}`, and then this one. "
     "If there is none, the name is misspelt, or belongs to another chapter's notebook."
 )
-UNKNOWN_NAME = (
+UNKNOWN_NAME = N_(
     "Python does not know `{name}`. Run the cell above that sets or imports it, and then this one. "
     "If there is none, the name is misspelt, or belongs to another chapter's notebook."
 )
@@ -68,32 +69,32 @@ def advice_on(source: str, error: BaseException | None) -> str:
     line = (error.text or "") if isinstance(error, SyntaxError) else source
     bare = re.search(r"^answer *= *\(?([a-hA-H])[.) ]*(#.*)?$", ordinary(line), re.MULTILINE)
     if bare and (isinstance(error, SyntaxError) or error.name == bare[1]):
-        fix = f'Put the letter in quotes: `answer = "{bare[1]}"`.'
-        return f"{fix} Without quotes, Python looks for a variable."
+        fix = _('Put the letter in quotes: `answer = "{letter}"`.', letter=bare[1])
+        return sentences(fix, _("Without quotes, Python looks for a variable."))
     is_answer = re.search(r"^answer\b|\.exercise\(", source, re.MULTILINE)
     if isinstance(error, NameError):
         advice = UNKNOWN_FUNCTION if f"{error.name}(" in source else UNKNOWN_NAME
-        return advice.format(name=error.name) if is_answer and error.name else ""
+        return _(advice, name=error.name) if is_answer and error.name else ""
     if code := re.search(r"U\+(\w+)", error.msg):
         return _advice_on_character(chr(int(code[1], 16)))
     if is_answer and re.search(r"\d *% *(,|}|$)", line):
-        return 'Python has no percentages. Write a share, such as `0.25`, or use quotes: `"25%"`.'
+        return _(
+            'Python has no percentages. Write a share, such as `0.25`, or use quotes: `"25%"`.'
+        )
     return ""
 
 
 def _advice_on_character(typed: str) -> str:
     if typed.isspace() or not typed.isprintable():
-        return (
-            f"This line holds a wide or invisible space (U+{ord(typed):04X}), which Python cannot "
-            "read. Delete it, and type plain spaces with an English keyboard."
+        return _(
+            "This line holds a wide or invisible space (U+{code:04X}), which Python cannot read. "
+            "Delete it, and type plain spaces with an English keyboard.",
+            code=ord(typed),
         )
     meant = ordinary(typed).translate(_PUNCTUATION)
-    advice = f"Python cannot read `{typed}` outside quotes."
-    return (
-        f"{advice} Switch to an English keyboard, and type `{meant}`."
-        if meant.isascii()
-        else advice
-    )
+    advice = _("Python cannot read `{typed}` outside quotes.", typed=typed)
+    fix = _("Switch to an English keyboard, and type `{meant}`.", meant=meant)
+    return sentences(advice, fix) if meant.isascii() else advice
 
 
 def advise_after_cell(result: Any) -> None:

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ..language import _, ngettext
+
 _MOST_SHOWN = 60  # items of one list
 
 
@@ -81,15 +83,16 @@ def describe(value: Any) -> str:
     ('2 rows of 3 values', 'a number')
     """
     if isinstance(value, int | float):
-        return "a number"
+        return _("a number")
     if isinstance(value, list):
         rows = {describe(item) if isinstance(item, list) else "" for item in value}
-        plural = "" if len(value) == 1 else "s"
         if rows <= {""}:
-            return f"{len(value)} value{plural}"
-        return f"{len(value)} row{plural} of {rows.pop() if len(rows) == 1 else 'unequal length'}"
-    names = {type(None): "None", str: "text", set: "a set", dict: "a dict"}
-    return names.get(type(value), f"an object of type {type(value).__name__}")
+            return ngettext("{n} value", "{n} values", len(value))
+        if len(rows) > 1:
+            return _("{n} rows of unequal length", n=len(value))
+        return ngettext("{n} row of {size}", "{n} rows of {size}", len(value), size=rows.pop())
+    names = {type(None): "None", str: _("text"), set: _("a set"), dict: _("a dict")}
+    return names.get(type(value), _("an object of type {name}", name=type(value).__name__))
 
 
 def show(value: Any) -> str:
@@ -138,4 +141,4 @@ def lay_out(rows: Mapping[str, Any], exactly: Collection[str] = ()) -> str:
 
 class _TooLarge:
     def __repr__(self) -> str:
-        return "<too large to show>"
+        return _("<too large to show>")

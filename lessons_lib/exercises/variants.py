@@ -14,6 +14,7 @@ from textwrap import dedent
 from types import SimpleNamespace
 from typing import Any, Literal
 
+from ..language import _, closed_up, listed, sentences, unwrapped, with_comments
 from .base import Exercise, Mistake, run
 from .cells import IMPORT
 from .draw import Draw
@@ -37,7 +38,7 @@ class Generator:
     section: str  # the heading in the chapter under which this is taught
     book: dict[str, Any] = field(default_factory=dict)  # if the book prints this question
     numbers: Callable[[Draw], dict[str, Any]]
-    suitable: Callable[[Any], Any] = lambda _: True
+    suitable: Callable[[Any], Any] = lambda values: True
     terms: Mapping[str, str] = field(default_factory=dict)  # the words for values that are text
     prompt: str
     instruction: str = ""  # after the prompt, in the book only
@@ -56,7 +57,7 @@ class Generator:
     def drawn(self, seed: int | str) -> dict[str, Any]:
         """The first numbers from this seed that are suitable, and tell the mistakes apart."""
         draw = Draw(f"{self.name}/{seed}")
-        for _ in range(MOST_DRAWS):
+        for _n in range(MOST_DRAWS):
             numbers = self.numbers(draw)
             with suppress(ZeroDivisionError):
                 question = ByHand(self, numbers)
@@ -93,9 +94,9 @@ class ByHand(Calculation):
         self.picture = generator.picture and partial(generator.picture, self.values)
 
     @property
-    def wording(self) -> str:  # type: ignore[override]
+    def wording(self) -> str:
         """The prompt, without the advice on typing."""
-        return self._fill(f"{self.generator.prompt} {self.generator.instruction}")
+        return sentences(self._fill(self.generator.prompt), self._fill(self.generator.instruction))
 
     @property
     def working(self) -> list[str]:
@@ -103,12 +104,12 @@ class ByHand(Calculation):
         return [self._fill(step) for step in self.generator.working]
 
     @property
-    def hints(self) -> list[str]:  # type: ignore[override]
+    def hints(self) -> list[str]:
         """The generator's hints, and then the first step."""
         return [*map(self._fill, self.generator.hints), self.working[0]]
 
     @property
-    def explanation(self) -> str:  # type: ignore[override]
+    def explanation(self) -> str:
         """The working as a list, and what to learn from the book's numbers."""
         steps = "\n".join(f"- {step}" for step in self.working)
         return f"{steps}\n\n{self._fill(self.generator.remark)}".strip()
@@ -129,11 +130,11 @@ class ByHand(Calculation):
 
     def solution(self) -> Markdown:
         """The working, step by step, and code that can be pasted into a cell."""
-        heading = f"**Solution {self.number}.**"
-        return Markdown(f"{heading}\n\n{self.explanation}\n\n```python\n{self.code}\n```")
+        heading, code = _("**Solution {number}.**", number=self.number), with_comments(self.code)
+        return Markdown(f"{heading}\n\n{self.explanation}\n\n```python\n{code}\n```")
 
     def _fill(self, template: str) -> str:
-        return _OnPaper(self.generator.terms).fill(template, vars(self.values))
+        return _OnPaper(self.generator.terms).fill(_(unwrapped(template)), vars(self.values))
 
     def _tells_mistakes_apart(self) -> bool:
         """Whether enough mistakes show, each with an answer of its own even after rounding."""
@@ -179,7 +180,8 @@ class Variant(ByHand):
         return f"{self.title}\n\n{self.prompt}\n\n{self.stub}"
 
     def _repr_markdown_(self) -> str:
-        parts = [f"**{self.title}** (exercise {self.number}, with new numbers)", self.prompt]
+        top = _("**{title}** (exercise {n}, with new numbers)", title=self.title, n=self.number)
+        parts = [top, self.prompt]
         if svg := self.prompt_picture:
             svg = svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
             source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
@@ -219,10 +221,10 @@ class _OnPaper(Formatter):
     terms: Mapping[str, str]
 
     def fill(self, template: str, values: dict[str, Any]) -> str:
-        """Markdown, with each paragraph on one line, or a table if its lines start with "|"."""
+        """Markdown, from an `unwrapped` template. A paragraph that starts with "|" is a table."""
         paragraphs = []
         for each in template.split("\n\n"):
-            text = self.vformat(" ".join(each.split()).replace("| |", "|\n|"), (), values)
+            text = closed_up(self.vformat(each, (), values))
             if text.startswith("|"):
                 columns = text.partition("\n")[0].count("|") - 1
                 text = text.replace("\n", f"\n|{'---|' * columns}\n", 1)
@@ -235,17 +237,17 @@ class _OnPaper(Formatter):
         if style == "set":
             return f"{{{written(value, ',')}}}"
         if style in ("and", ",", "|"):
-            *others, last = (self.format_field(item, "") for item in value)
-            if style == "and" and others:
-                return f"{', '.join(others)} and {last}"
-            return (" | " if style == "|" else ", ").join([*others, last])
-        return self.terms.get(value, value) if isinstance(value, str) else written(value, style)
+            items = [self.format_field(item, "") for item in value]
+            between = " | " if style == "|" else _(", ")
+            return listed(items) if style == "and" else between.join(items)
+        is_term = isinstance(value, str) and value in self.terms
+        return _(self.terms[value]) if is_term else written(value, style)
 
 
 def _paragraph_html(text: str) -> str:
     if not text.startswith("|"):
         return f"<p>{inline_html(text)}</p>"
-    headings, _, *rows = (line[2:-2].split(" | ") for line in escape(text).splitlines())
+    headings, _rule, *rows = (line[2:-2].split(" | ") for line in escape(text).splitlines())
     lines = ["".join(f"<th>{cell}</th>" for cell in headings)]
     lines += ["".join(f"<td>{cell}</td>" for cell in row) for row in rows]
     return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"

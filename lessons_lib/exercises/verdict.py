@@ -1,22 +1,24 @@
 """What a check answers, and how that looks in a terminal and in a notebook."""
 
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from textwrap import indent
 from typing import Literal, Self
 
+from ..language import N_, _, sentences
+from ..tables import writable
+
 _LOOKS = {
-    "passed": ("✓ Correct.", "#0a84c8"),
-    "failed": ("✗ Not yet.", "#d55e00"),
-    "not attempted": ("Not attempted.", "#8a939c"),
+    "passed": ("✓ ", N_("Correct."), "#0a84c8"),
+    "failed": ("✗ ", N_("Not yet."), "#d55e00"),
+    "not attempted": ("", N_("Not attempted."), "#8a939c"),
 }
 
 
 class Cause(str):
-    """A mistake in words. Its `id` is the English template, before any name is put into it.
+    """A mistake in the reader's language. Its `id` is the English template, without the names.
 
     >>> cause = Cause("`{name}` is a list.", name="kept")
     >>> cause, cause.id
@@ -26,7 +28,7 @@ class Cause(str):
     id: str
 
     def __new__(cls, template: str, **names: str) -> Self:
-        cause = super().__new__(cls, template.format(**names) if names else template)
+        cause = super().__new__(cls, _(template, **names))
         cause.id = template
         return cause
 
@@ -52,7 +54,8 @@ class Verdict:
 
     def because(self, causes: Sequence[Cause], where: str = "") -> Self:
         """The same verdict, with the mistakes that lie behind it."""
-        words = " There is another mistake too. ".join(dict.fromkeys(causes))
+        another = _("There is another mistake too.")
+        words = sentences(*[text for each in dict.fromkeys(causes) for text in (another, each)][1:])
         mistakes = tuple(dict.fromkeys(each.id for each in causes))
         return replace(self, cause=words, where=where, mistakes=mistakes)
 
@@ -64,13 +67,13 @@ class Verdict:
     @property
     def message(self) -> str:
         """The whole verdict in plain text."""
-        heading = f"{_LOOKS[self.status][0].lstrip('✓✗ ')} {self.summary}".strip()
-        cause = self.cause and f"Likely cause: {self._cause_and_place}"
+        heading = sentences(_(_LOOKS[self.status][1]), self.summary)
+        cause = self.cause and sentences(_("Likely cause:"), self._cause_and_place)
         return "\n".join(filter(None, [heading, indent(self.evidence, "    "), cause, self.note]))
 
     @property
     def _cause_and_place(self) -> str:
-        return self.cause + (self.where and f" Look at {self.where}")
+        return sentences(self.cause, self.where and _("Look at {place}", place=self.where))
 
     def __bool__(self) -> bool:
         return self.passed
@@ -79,13 +82,13 @@ class Verdict:
         return writable(self.message)
 
     def _repr_html_(self) -> str:
-        heading, colour = _LOOKS[self.status]
-        parts = [_paragraph(heading, self.summary)]
+        sign, heading, colour = _LOOKS[self.status]
+        parts = [_paragraph(sign + _(heading), self.summary)]
         if self.evidence:
             style = "margin:0.5em 0;padding:0.5em;background:#8882;white-space:pre-wrap"
             parts.append(f'<pre style="{style}">{escape(self.evidence)}</pre>')
         if self.cause:
-            parts.append(_paragraph("Likely cause:", self._cause_and_place))
+            parts.append(_paragraph(_("Likely cause:"), self._cause_and_place))
         if self.picture:
             parts.append(f'<div style="max-width:360px;margin:0.5em 0">{self.picture}</div>')
         if self.note:
@@ -102,16 +105,10 @@ class Markdown(str):
     """
 
     def __repr__(self) -> str:
-        return str(self)
+        return writable(self)
 
     def _repr_markdown_(self) -> str:
         return str(self)
-
-
-def writable(text: str) -> str:
-    """The text, with ? for what standard output cannot encode, as when Windows redirects it."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    return text.encode(encoding, "replace").decode(encoding)
 
 
 def inline_html(words: str) -> str:
@@ -120,4 +117,5 @@ def inline_html(words: str) -> str:
 
 
 def _paragraph(heading: str, words: str) -> str:
-    return f'<p style="margin:0.4em 0"><b>{heading}</b> {inline_html(words)}</p>'
+    rest = sentences(heading, words).removeprefix(heading)
+    return f'<p style="margin:0.4em 0"><b>{heading}</b>{inline_html(rest)}</p>'

@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from ..language import _
 from .chapter import IMPORTS, NOTE, STAMP, Cell, Chapter, cell_digest, digest, sections
 
 
@@ -80,10 +81,11 @@ def _with_imports(yours: Cell, starter: Cell) -> str:
 
 
 def _note(kept: list[str]) -> dict:
-    links = ", ".join(f"[{name}](../{quote(name)})" for name in kept)
-    source = (
+    links = _(", ").join(f"[{name}](../{quote(name)})" for name in kept)
+    source = _(
         "> **This is a new copy of the chapter.** Your answers and the cells that you added are in "
         "it: run them again, as the chapter has changed. Your edits to the book's other cells are "
-        f"only in the old copy, which is kept in {links}."
+        "only in the old copy, which is kept in {links}.",
+        links=links,
     )
     return {"cell_type": "markdown", "id": NOTE, "metadata": {}, "source": source}

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files import write_whole
+from ..language import ENGLISH, N_
 
 MANIFEST = "chapters/.lessons-book.json"
+LAB_LOCALE = N_("en_US")  # as JupyterLab's language packs name the language
 _VERSION = 1
 _PACKAGE = Path(__file__).resolve().parents[1]
 _BOOK = ["chapters/**/*", "figures/*.png", "docs/cheat-sheet.md", "docs/glossary.md"]
@@ -23,13 +25,14 @@ def book_folder() -> Path:
     return packaged if packaged.is_dir() else _PACKAGE.parent
 
 
-def book_files(book: Path) -> dict[str, bytes]:
-    """The files that a workbook is given, by their paths within it."""
-    names = [path.relative_to(book) for part in _BOOK for path in book.glob(part) if path.is_file()]
+def book_files(book: Path, language: str = ENGLISH) -> dict[str, bytes]:
+    """The files that a workbook is given, by their paths within it. English fills any gap."""
+    tops = book, book / "translations" / language
+    paths = {path.relative_to(top): path for top in tops for at in _BOOK for path in top.glob(at)}
     return {
-        name.as_posix(): (book / name).read_bytes()
-        for name in sorted(names)
-        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+        name.as_posix(): path.read_bytes()
+        for name, path in sorted(paths.items())
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts)
     }
 
 
@@ -43,7 +46,8 @@ def refuse_the_source(workbook: Path, book: Path) -> None:
     """Stop unless `workbook` is apart from the book's own files."""
     chapters = (workbook / "chapters").resolve()
     is_checkout = (workbook / "lessons_lib" / "__init__.py").is_file()
-    if is_checkout or chapters.is_relative_to((book / "chapters").resolve()):
+    sources = [(book / name).resolve() for name in ("chapters", "translations")]
+    if is_checkout or any(map(chapters.is_relative_to, sources)):
         raise InputError(
             f"{workbook.resolve()} belongs to the book's own source, and your answers would get "
             "mixed into it. Name another folder for your workbook."

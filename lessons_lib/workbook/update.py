@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..files import write_beside, write_whole
+from ..language import LANGUAGE_FILE, in_language, language_of, languages
 from . import folder
 from .carry import with_own_cells
 from .chapter import Chapter, digest
@@ -36,8 +37,10 @@ class Changes:
     failed: dict[str, str] = field(default_factory=dict)  # a file left as it was, and why
 
 
-def copy_book(workbook: Path, book: Path | None = None) -> Changes:
+def copy_book(workbook: Path, book: Path | None = None, language: str | None = None) -> Changes:
     """Make a workbook, or update one, with the learner's cells carried into the new chapters.
+
+    Another `language` arrives as a new edition does. Without one, the workbook keeps its own.
 
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as place:
@@ -47,12 +50,19 @@ def copy_book(workbook: Path, book: Path | None = None) -> Changes:
     """
     book = book or folder.book_folder()
     folder.refuse_the_source(workbook, book)
-    return _Update(workbook, folder.book_files(book)).run()
+    own = language_of(workbook / "chapters")
+    language = language or own
+    with in_language(language):
+        update = _Update(workbook, {x: folder.book_files(book, x) for x in languages()}, language)
+        if language != own:  # This comes first, so that any later run finishes the change.
+            write_whole(workbook / "chapters" / LANGUAGE_FILE, f"{language}\n".encode())
+        return update.run()
 
 
 class _Update:
-    def __init__(self, workbook: Path, book: dict[str, bytes]) -> None:
-        self.workbook, self.book = workbook, book
+    def __init__(self, workbook: Path, books: dict[str, dict[str, bytes]], language: str) -> None:
+        book = books[language]
+        self.workbook, self.book, self.books = workbook, book, books.values()
         self.given = folder.read_manifest(workbook)
         self.chapters = {name: Chapter(name, book[name]) for name in book if _is_chapter(name)}
         self.changes = Changes()
@@ -131,7 +141,8 @@ class _Update:
         return mine.book_digest != latest and not (mine.is_changed and mine.edition == book.digests)
 
     def _is_changed(self, name: str, content: bytes) -> bool:
-        if content == self.book.get(name) or digest(content) in self.given.get(name, []):
+        is_the_books = any(content == book.get(name) for book in self.books)
+        if is_the_books or digest(content) in self.given.get(name, []):
             return False
         return not _is_chapter(name) or self._read(name, content).is_changed
 

@@ -77,7 +77,7 @@ def _picture(truth: Rows, detections: Rows) -> str:
         boxes_picture(
             {tag: box for where, tag, box in named if where == image},
             {tag: box for where, tag, box in scored if where == image},
-            title=f"image {image}",
+            image=image,
         )
         for image in sorted({row[0] for row in truth + detections})
     )

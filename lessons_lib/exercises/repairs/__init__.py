@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, combinations
 from typing import Any
 
+from ...language import N_
 from ..verdict import Cause
 from . import containers, expressions, ranking, statements
 from .own_code import Change, Definition, OwnCode, Repair
@@ -31,7 +32,7 @@ _REPAIRS = [
     expressions.ends,
     expressions.outside_names,
 ]
-_IN_A_HELPER = (
+_IN_A_HELPER = N_(
     "The mistake is in your `{name}`, or in what you pass to it. With the book's `{name}` in its "
     "place, your answer is right."
 )

@@ -4,17 +4,18 @@ import ast
 from ast import unparse
 from collections.abc import Collection, Iterator
 
+from ...language import N_
 from .own_code import Definition, Repair
 
-_RETURNS_A_LIST = (
+_RETURNS_A_LIST = N_(
     "Your `{name}` returns a list, and you use it as an array. `np.array(...)` makes it one."
 )
-_RETURNS_AN_ARRAY = (
+_RETURNS_AN_ARRAY = N_(
     "Your `{name}` returns an array, and you use it as a list. On an array, `+` adds numbers and "
     "does not join. `.tolist()` makes a list of it."
 )
-_NEEDS_ARRAYS = "Your `{name}` needs arrays, and you hand it a list. `np.array(...)` makes one."
-_IS_A_LIST = "`{name}` is a list, and you use it as an array. `np.array(...)` makes it one."
+_NEEDS_ARRAYS = N_("Your `{name}` needs arrays, and you hand it a list. `np.array(...)` makes one.")
+_IS_A_LIST = N_("`{name}` is a list, and you use it as an array. `np.array(...)` makes it one.")
 
 
 def between_functions(code: Definition, own: Collection[str]) -> Iterator[Repair]:

@@ -14,6 +14,8 @@ from typing import Any
 
 import numpy as np
 
+from ...language import _
+
 # An edited copy does things that the learner never wrote, so it may only calculate.
 _HARMLESS = {"numpy", "lessons_lib", "math", "itertools", "functools", "collections", "fractions"}
 _HARMLESS |= {"statistics", "operator", "_operator", "copy", "bisect", "_bisect", "heapq", "typing"}
@@ -84,7 +86,7 @@ class Definition:
     def line_of(self, node: Any) -> str:
         """Where a node is, in words."""
         text = getline(self.file, node.lineno).strip()
-        return f"line {node.lineno}, in `{self.tree.name}`: `{text}`"
+        return _("line {n}, in `{name}`: `{code}`", n=node.lineno, name=self.tree.name, code=text)
 
 
 class OwnCode:

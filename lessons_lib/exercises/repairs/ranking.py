@@ -5,15 +5,16 @@ import re
 from ast import unparse
 from collections.abc import Iterator
 
+from ...language import N_
 from .own_code import Change, Definition, Repair
 
-_DIRECTION = "Your sort runs in the wrong direction. Which item should come first?"
-_BACKWARDS = "You go through these values in the wrong direction."
-_SHRINKS = (
+_DIRECTION = N_("Your sort runs in the wrong direction. Which item should come first?")
+_BACKWARDS = N_("You go through these values in the wrong direction.")
+_SHRINKS = N_(
     "You remove items from `{name}` while your loop runs over it. The rest move up, so the loop "
     "skips some."
 )
-_MIXED_UP = (
+_MIXED_UP = N_(
     "You use a position in the sorted order as a position in the list as it was given. After "
     "sorting, the same number means another item."
 )
@@ -54,10 +55,14 @@ def positions(code: Definition) -> Iterator[Repair]:
     for name in others:
         one = f"{name} = {ranked.format(name)}"
         if sorts:
-            cause = "You sort the scores, but `{name}` stays in its old order, so they part ways."
+            cause = N_(
+                "You sort the scores, but `{name}` stays in its old order, so they part ways."
+            )
             yield Repair(cause, sorts[0], [_first(code, one)], {"name": name})
         else:
-            cause = "Your code needs the detections in order of score, and they come in any order."
+            cause = N_(
+                "Your code needs the detections in order of score, and they come in any order."
+            )
             yield Repair(
                 cause, code.tree, [_first(code, one, f"scores = {ranked.format('scores')}")]
             )

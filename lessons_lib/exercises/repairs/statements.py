@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from ...language import N_
 from .own_code import Change, Definition, Repair
 
 _LOOPS = (ast.For, ast.While)
-_EARLY_RETURN = (
+_EARLY_RETURN = N_(
     "A `return` inside your loop ends the whole function, before the loop has seen every item. "
     "When should the function return?"
 )
@@ -24,13 +25,13 @@ def returns(code: Definition) -> Iterator[Repair]:
                     block, index = code.place[loop]
                     yield Repair(_EARLY_RETURN, node, _move(code, node, block, index + 1))
             case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[*_, _] as printed)):
-                cause = (
+                cause = N_(
                     "You print the result. `print` shows a value, but only `return` hands it on."
                 )
                 values = [each for each in printed if not _is_text(each)] or printed
                 source = f"return {', '.join(map(unparse, values))}"
                 yield code.replace(node, source, cause)
-    last, cause = code.tree.body[-1], "You work out the right result, but never `return` it."
+    last, cause = code.tree.body[-1], N_("You work out the right result, but never `return` it.")
     if isinstance(last, ast.Expr):
         yield code.replace(last, f"return {unparse(last)}", cause)
     if not isinstance(last, ast.Return):
@@ -44,23 +45,25 @@ def lost_results(code: Definition) -> Iterator[Repair]:
         match node:
             case ast.Call(func=ast.Attribute(attr="sort" | "reverse" | "append" | "add") as method):
                 if not isinstance(code.parent[node], ast.Expr):
-                    cause = "`.{name}()` changes its object in place, and returns None."
+                    cause = N_("`.{name}()` changes its object in place, and returns None.")
                     source = f"{unparse(node)} or {unparse(method.value)}"
                     yield code.replace(node, source, cause, name=method.attr)
             case ast.Assign(targets=[ast.Name() | ast.Subscript() as target], value=value):
                 if _loops_around(code, node) and not _reads(value, target):
-                    cause = "Each turn of your loop replaces a value that it should add to."
+                    cause = N_("Each turn of your loop replaces a value that it should add to.")
                     source = f"{unparse(target)} += {unparse(value)}"
                     yield code.replace(node, source, cause)
             case ast.Expr(value=ast.Compare(left=target, ops=[ast.Eq()], comparators=[value])):
                 if isinstance(target, ast.Name | ast.Subscript):
                     source = f"{unparse(target)} = {unparse(value)}"
-                    cause = "`==` only compares. It stores nothing."
+                    cause = N_("`==` only compares. It stores nothing.")
                     yield code.replace(node, source, cause)
         if isinstance(node, ast.Expr) and not _is_text(node.value):
             used = [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
             for name in [name for name in used if name in code.variables][:1]:
-                cause = "This makes a new value and leaves the old one as it was. Keep the result."
+                cause = N_(
+                    "This makes a new value and leaves the old one as it was. Keep the result."
+                )
                 yield code.replace(node, f"{name} = {unparse(node)}", cause)
 
 
@@ -70,7 +73,9 @@ def starting_values(code: Definition) -> Iterator[Repair]:
         match node:
             case ast.Attribute(value=ast.Name(id=name), attr="add" | "append" as method):
                 if name not in code.variables:
-                    cause = "`{name}` is made outside your function, so it remembers earlier calls."
+                    cause = N_(
+                        "`{name}` is made outside your function, so it remembers earlier calls."
+                    )
                     empty = ast.parse(f"{name} = {'set()' if method == 'add' else '[]'}").body
                     yield Repair(cause, node, [_insert(code.tree.body, 0, empty)], {"name": name})
 
@@ -83,11 +88,11 @@ def indentation(code: Definition) -> Iterator[Repair]:
         (block, index), parent = code.place[node], code.parent[node]
         if _is_start(node):
             for loop in _loops_around(code, node):
-                cause = "You start this value again on every turn of the loop, so it forgets."
+                cause = N_("You start this value again on every turn of the loop, so it forgets.")
                 yield Repair(cause, node, _move(code, node, *code.place[loop]))
             for loop in (each for later in block[index + 1 :] for each in ast.walk(later)):
                 if isinstance(loop, _LOOPS):
-                    cause = (
+                    cause = N_(
                         "You start this value only once, so each turn of the loop goes on with "
                         "what the turn before left in it."
                     )
@@ -95,14 +100,14 @@ def indentation(code: Definition) -> Iterator[Repair]:
         move = partial(Repair, at=node, control=[code.put(node, "pass")])
         if isinstance(parent, (*_LOOPS, ast.If)) and node is block[-1]:
             outer, place = code.place[parent]
-            cause = "This line is indented too far: it runs inside the `{word}`."
+            cause = N_("This line is indented too far: it runs inside the `{word}`.")
             yield move(cause, changes=_move(code, node, outer, place + 1), names=_word(parent))
         above = block[index - 1] if index else None
         if isinstance(node, ast.If) and isinstance(above, ast.If):
-            cause = "This `if` is tested even after the one above it held. Should both run?"
+            cause = N_("This `if` is tested even after the one above it held. Should both run?")
             yield move(cause, changes=_move(code, node, above.orelse, len(above.orelse)))
         if isinstance(above, (*_LOOPS, ast.If)):
-            cause = "This line is not indented enough: it runs outside the `{word}`."
+            cause = N_("This line is not indented enough: it runs outside the `{word}`.")
             changes = _move(code, node, above.body, len(above.body))
             yield move(cause, changes=changes, names=_word(above))
 
@@ -112,34 +117,38 @@ def loops(code: Definition) -> Iterator[Repair]:
     for node in code.nodes:
         match node:
             case ast.Break():
-                cause = "`break` ends the whole loop, but the items after this one still matter."
+                cause = N_(
+                    "`break` ends the whole loop, but the items after this one still matter."
+                )
                 yield code.replace(node, "continue", cause)
                 yield code.replace(node, "pass", cause)
             case ast.Return(value=ast.expr() as value) if _loops_around(code, node):
                 if isinstance(last := code.tree.body[-1], ast.Return) and last.value:
-                    cause = "You return the first result that qualifies. A later one may be better."
+                    cause = N_(
+                        "You return the first result that qualifies. A later one may be better."
+                    )
                     keep = code.put(node, f"_found.append({unparse(value)})")
                     start = _insert(code.tree.body, 0, ast.parse("_found = []").body)
                     end = code.put(last, f"return max(_found, default={unparse(last.value)})")
                     yield Repair(cause, node, [keep, start, end])
             case ast.For(iter=items) | ast.comprehension(iter=items):
-                cause = "Your loop runs over the values, and you use them as positions."
+                cause = N_("Your loop runs over the values, and you use them as positions.")
                 yield code.replace(items, f"range(len({unparse(items)}))", cause)
             case ast.BinOp(left=now, op=ast.Sub(), right=ast.Name(id=before)):
                 for loop in _loops_around(code, node)[:1]:
                     if not _stores(loop, before):
-                        cause = "`{name}` should follow the loop, but keeps its first value."
+                        cause = N_("`{name}` should follow the loop, but keeps its first value.")
                         change = _append(loop.body, f"{before} = {unparse(now)}")
                         yield Repair(cause, node, [change], {"name": before})
             case ast.If(test=test) if _loops_around(code, node):
-                cause = "Your loop goes on after it has found what it was looking for."
+                cause = N_("Your loop goes on after it has found what it was looking for.")
                 yield Repair(cause, node, [_append(node.body, "break")])
                 for each in ast.walk(test):
                     if isinstance(each, ast.Compare):
                         sides = each.left, each.comparators[0]
                         for best, new in sides, sides[::-1]:
                             if isinstance(best, ast.Name) and not _stores(node, best.id):
-                                cause = "You compare with the best so far, but never update it."
+                                cause = N_("You compare with the best so far, but never update it.")
                                 source = f"{best.id} = {unparse(new)}"
                                 yield Repair(cause, node, [_append(node.body, source)])
 

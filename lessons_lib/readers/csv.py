@@ -89,7 +89,7 @@ class CsvFile:
         start = len(self.line_numbers) - len(cells)
         if meaning in OPTIONAL:
             cells = [FLAGS.get(cell.strip().lower(), cell) for cell in cells]
-        if meaning == "score":  # a truth may leave its scores blank
+        if meaning == "score" and "" in cells:  # a truth may leave its scores blank
             cells = [cell or "nan" for cell in cells]
         if self.delimiter != ",":
             joined = "".join(cells)

@@ -123,8 +123,9 @@ def _offsets(given: Any, n: int) -> list[int]:
 def _offset_cure(offsets: list[int], i: int, step: int) -> str:
     """The option that adds `step` to the class ids of detector i alone."""
     new = [offset + step * (i == j) for j, offset in enumerate(offsets)]
-    typed = worded(",".join(map(str, new)), "")
-    return f"Use {option('class_offset', typed or (new if len(new) > 1 else new[0]))}."
+    alone = option("class_offset", new[i])
+    each = option("class_offset", worded(",".join(map(str, new)), "") or new)
+    return f"Use {each}, or {alone} if the detectors number alike." if new[1:] else f"Use {alone}."
 
 
 def _read(truth: Path, detections: list[Path], options: Options) -> list[Parsed]:
@@ -213,7 +214,7 @@ def _in_pixels(side: Parsed, sizes: Sizes) -> Parsed:
 def _without_inverted(real: Parsed, as_declared: bool) -> Parsed:
     """Public sets have the odd inverted box, which may be left out on purpose."""
     least = real.boxes[:, :2] if real.box_format == "xyxy" else 0
-    inverted = (real.boxes[:, 2:] < least).any(axis=1)
+    inverted = (real.boxes[:, 2:] < least).any(axis=1) & np.isfinite(real.boxes).all(axis=1)
     if not inverted.any():
         return real
     first, kept = int(inverted.argmax()), np.flatnonzero(~inverted)

@@ -140,6 +140,12 @@ def test_inverted_truth_is_left_out_only_on_request(tmp_path):
     assert result.summary["mAP"] == 1 and "left out as inverted: 1" in result.notices[0]
 
 
+def test_an_infinite_corner_is_not_left_out_as_inverted(tmp_path):
+    truth = "image,label,x1,y1,x2,y2\na,car,inf,1,5,5"
+    with pytest.raises(ll.InputError, match="line 2.*finite"):
+        load(tmp_path, CSV | {"t.csv": truth, "--as_declared": True})
+
+
 def test_data_yaml_points_to_its_labels(tmp_path):
     labels = put(tmp_path / "valid/labels/a.txt", LINE).parent
     assert repr(str(labels)) in refusal(put(tmp_path / "data.yaml", "names: [car]"), labels)
@@ -160,7 +166,7 @@ def test_ultralytics_text_files_against_its_own_json(tmp_path):
     paths += (put(tmp_path / "predictions.json", records),)
     command = ["compare", *map(str, paths), "--image-size=512x256", "--resamples=20", "--json"]
     refused = CliRunner().invoke(main, command)
-    assert refused.exit_code == 2 and "--class-offset 0,-1." in refused.stderr
+    assert refused.exit_code == 2 and "--class-offset 0,-1, or" in refused.stderr
     cured = CliRunner().invoke(main, [*command, "--class-offset", "0,-1"])
     assert cured.exit_code == 0
     truth, both = load_several(paths[0], paths[1:], image_size=(512, 256), class_offset=[0, -1])

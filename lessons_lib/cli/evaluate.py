@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import lessons_lib as ll
-from lessons_lib.cli.options import chosen_protocol, min_score_option, scoring_options, show
+from lessons_lib.cli import options
 from lessons_lib.metrics.analysis.deployment import Deployment
 from lessons_lib.readers.parsed import error_at
 from lessons_lib.tables import printable
@@ -15,8 +15,12 @@ from lessons_lib.tables import printable
 @click.command("evaluate")
 @click.argument("truth")
 @click.argument("detections")
-@scoring_options
-@min_score_option
+@options.protocol_option
+@options.iou_option
+@options.cap_option
+@options.classes_option
+@options.reading_options
+@options.min_score_option
 @click.option(
     "--report",
     metavar="FILE.html",
@@ -40,7 +44,7 @@ def command(
     Each is a file or a folder in COCO JSON, Pascal VOC, YOLO, KITTI or CSV format, and the two may
     differ. Notices go to stderr. Input that cannot be evaluated gives exit status 2.
     """
-    rules = chosen_protocol(protocol, iou, cap)
+    rules = options.chosen_protocol(protocol, iou, cap)
     if report:
         _check_report_path(report, [truth, detections, reading["names"]])
     loaded = ll.load(truth, detections, **reading)
@@ -48,7 +52,7 @@ def command(
         loaded = ll.select_classes(*loaded, classes, protocol=rules)
     result = ll.evaluate(*loaded, protocol=rules)
     deployed = None if min_score is None else Deployment(result, min_score)
-    show(result, as_json, deployed)  # first, in case the report cannot be written
+    options.show(result, as_json, deployed)  # first, in case the report cannot be written
     if report:
         ll.write_report(report, *loaded, protocol=rules, min_score=min_score)
         click.echo(printable(f"Wrote {report}"), err=True)

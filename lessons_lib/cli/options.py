@@ -113,11 +113,6 @@ READING_OPTIONS = [
 ]
 
 
-def scoring_options(command: F) -> F:
-    """Give a command the options for protocol, input and output."""
-    return protocol_option(iou_option(cap_option(classes_option(reading_options(command)))))
-
-
 def reading_options(command: F) -> F:
     """Give a command the options for input and output."""
     for option in reversed(READING_OPTIONS):

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from lessons_lib.errors import choose_classes, option, worded
-from lessons_lib.metrics.arrays import Ints
+from lessons_lib.metrics.arrays import Flags, Ints
 from lessons_lib.metrics.checks.mixups import ENOUGH_IN_ARRAYS
 from lessons_lib.metrics.checks.poor_fit import about_fit
 from lessons_lib.metrics.checks.sample import MOST_OBJECTS, Sample, spread
@@ -136,7 +136,9 @@ def about_ranking(data: Dataset) -> list[str]:
             f"Predicted classes without truth: {names}. They have no AP, so their false positives "
             "cost nothing."
         )
-    notices += [*_about_undetected_classes(data), *_about_covered_classes(data)]
+    evaluated = [data.protocol.has_outcomes or n.casefold() in NEIGHBOURS for n in data.class_names]
+    in_mean = (data.n_truth > 0) & np.array(evaluated, bool)
+    notices += [*_about_undetected_classes(data, in_mean), *_about_covered_classes(data, in_mean)]
     if data.truth.normalised and data.protocol.size_ranges:
         notices.append(
             "The boxes are fractions of the image, so the metrics by size are undefined. Give the "
@@ -160,11 +162,8 @@ def about_ranking(data: Dataset) -> list[str]:
     return notices
 
 
-def _about_undetected_classes(data: Dataset) -> list[str]:
+def _about_undetected_classes(data: Dataset, in_mean: Flags) -> list[str]:
     kitti, names = not data.protocol.has_outcomes, np.array(data.class_names, object)
-    in_mean = (data.n_truth > 0) & np.array(
-        [not kitti or n.casefold() in NEIGHBOURS for n in names], bool
-    )
     detected = np.diff(data.class_starts) > 0
     if not len(data.detections) or detected[in_mean].all():
         return []
@@ -175,11 +174,11 @@ def _about_undetected_classes(data: Dataset) -> list[str]:
     ]
 
 
-def _about_covered_classes(data: Dataset) -> list[str]:
+def _about_covered_classes(data: Dataset, in_mean: Flags) -> list[str]:
     """Look at a few objects of every class, and then at more of those that another class covers."""
     if len(data.class_names) < 2 or data.truth.solids is not None:
         return []
-    suspects = _covered(data, np.flatnonzero(data.n_truth >= FEWEST), at_least=5)
+    suspects = _covered(data, np.flatnonzero(in_mean & (data.n_truth >= FEWEST)), at_least=5)
     facts = [
         f"{data.class_names[said]!r} on {n} of {tried} objects of {data.class_names[real]!r}"
         for real, (said, n, tried) in _covered(data, np.array([*suspects], int), 20).items()

@@ -111,3 +111,10 @@ def test_a_class_without_detections_under_every_protocol(protocol):
     assert "'cyclist', 'pedestrian'" in notice
     cured = eval(re.search(r"ll.select_classes\(.*\)", notice)[0])
     assert ll.evaluate(*cured, protocol=protocol).class_names == ["car"]
+
+
+def test_kitti_says_nothing_of_the_vans_that_it_forgives():
+    truth = ll.Truth([[0, 0, 50, 50]] * 60, ["Car"] * 50 + ["Van"] * 10, range(60))
+    found = ll.Detections(truth.boxes, np.arange(60), "Car", range(60))
+    assert "10 of 10 objects of 'Van'" in notices(truth, found)
+    assert ll.evaluate(truth, found, protocol="kitti").notices == []

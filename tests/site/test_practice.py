@@ -46,7 +46,8 @@ def test_every_question_links_to_its_section(site):
     for name, generator in all_generators().items():
         page, anchor = re.search('href="/(.*?)#(.*?)"', solved_form(name)).groups()
         html = (site / page).read_text(encoding="utf-8")
-        assert re.search(rf'id="{anchor}".{{0,80}}<h\d>{re.escape(generator.section)}<', html, re.S)
+        heading = re.search(rf'id="{anchor}".*?<h\d>(.*?)<', html, re.S)[1]
+        assert heading == generator.section
 
 
 def test_practice_takes_sums_and_remembers_mistakes(new_reader):

@@ -58,7 +58,7 @@ def choose_classes(names: Sequence[str] = (), kitti: bool = False) -> str:
     "ll.select_classes(truth, detections, ['car'])"
     """
     plain = 0 < len(names) <= 5 and all(re.fullmatch(r"\w[\w -]*", name) for name in names)
-    names, protocol = list(names) if plain else ["A", "B"], ", protocol='kitti'" * kitti
+    names, protocol = list(names) if plain else ["NAME", "..."], ", protocol='kitti'" * kitti
     return worded(
         f'--classes "{",".join(names)}"',
         f"ll.select_classes(truth, detections, {names}{protocol})",

@@ -19,6 +19,8 @@ _ID = re.compile(
     r"(student|user|sisuser|sislogin|login)?id|(id|student)(number|no)|username|identifier"
     r"|(学生|学员)?(学号|工号|学工号|学籍号)|学生编号"
 )
+# How the rows begin that Canvas and spreadsheets add to a list of students.
+_NO_STUDENT = re.compile(r"pointspossible|((grand)?total|合计|总计|总人数|共(?=\d))\d*(students\d*|人)?")
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ def read_roster(path: Path) -> list[Enrolled]:
             raise InputError(f"In row {number} of {path}, a quotation mark takes in the next rows.")
         ids = tuple(each.removesuffix(".0") for each in _cells(row, _columns(header, _ID)))
         name = " ".join(_cells(row, names)) or "".join(ids[:1]) or f"Row {number} of the roster"
-        is_student = "".join(row).strip() and name != "Points Possible" and row != header
+        first = next((cell for cell in row if cell.strip()), "")
+        is_student = first and not _NO_STUDENT.fullmatch(_squeezed(first)) and row != header
         is_twice = ids and "+" not in ids[0] and Enrolled(name, ids) in roster  # 2E+09 is no id.
         if is_student and not is_twice:
             roster.append(Enrolled(name, ids))

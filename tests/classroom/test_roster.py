@@ -15,7 +15,8 @@ from lessons_lib.errors import InputError
         "学号/工号,姓名\n41,Élève A",
         "序号,学生学号,学生姓名（必填）\n1,41,Élève A",
         "Student,ID,Section\n    Points Possible,,\nÉlève A,41,x",
-        "学号,姓名\n41,Élève A",
+        "学号,姓名\n41,Élève A\n合计：1 人,",
+        "Spring,,\nNo.,Student ID,Name\n1,41,Élève A\n,,\nTotal,1,",
     ],
 )
 def test_a_roster_is_read_as_people_save_it(tmp_path, text):

@@ -9,54 +9,71 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..exercises.base import Exercise
-from ..exercises.cells import exercise_cells
+from ..exercises.cells import IMPORT, exercise_cells
 from ..exercises.functions import Function
 from ..exercises.questions import Calculation, Prediction
+from ..language import ENGLISH, N_, _, current_language, ngettext
 
 POINTS = {"warm-up": 1, "medium": 2, "hard": 3}
 CHECK_CALL = re.compile(
-    r'^(check|submit)_answer\("(?P<name>\w+)", (?P<variable>\w+)(, kind=.*)?\)$', re.M
+    r'^(check|submit)_answer\("(?P<name>\w+)", (?P<variable>\w+)(, (kind|language)=.*)?\)$', re.M
 )
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-_INSTRUCTIONS = """\
-# From Jaccard to mAP: {title}
-
+_INSTRUCTIONS = N_("""\
 Write each answer in the cell that follows its question, and run the cell after that to check it.
 You may add cells of your own. A question earns its points when its check passes.
 
 Grading runs the notebook from top to bottom, and tries your functions on new random cases too.
-So before you hand this file in, choose *Kernel > Restart Kernel and Run All Cells*, and save."""
+So before you hand this file in, choose *Kernel > Restart Kernel and Run All Cells*, and save.""")
 
 
-def assignment_notebook(title: str, book: list[Exercise], own: list[Exercise]) -> NotebookNode:
+def assignment_notebook(name: str, book: list[Exercise], own: list[Exercise]) -> NotebookNode:
     """The instructor's version, which holds the book's solutions between nbgrader's markers."""
-    instructions = new_markdown_cell(_INSTRUCTIONS.format(title=title))
+    text = {cell: "\n\n".join(parts) for cell, parts in passages(name, book, own).items()}
     cells = [
-        _tagged(instructions, "instructions", locked=True),
-        new_code_cell("import numpy as np\n\nimport lessons_lib as ll", id="imports"),
+        _tagged(new_markdown_cell(text["instructions"]), "instructions", locked=True),
+        new_code_cell(text["imports"], id="imports"),
     ]
+    for each in book + own:
+        prompt, answer, check = f"prompt-{each.name}", f"answer-{each.name}", each.name
+        solution = each.code if each in book else "# The solution is in exercises.py."
+        text[answer] += f"\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
+        points = POINTS[each.difficulty]
+        cells += [
+            _tagged(new_markdown_cell(text[prompt]), prompt, locked=True),
+            _tagged(new_code_cell(text[answer]), answer, solution=True),
+            _tagged(new_code_cell(text[check]), check, grade=True, locked=True, points=points),
+        ]
+    metadata = {"kernelspec": _KERNEL, "lessons_language": current_language()}
+    return new_notebook(cells=cells, metadata=metadata)
+
+
+def passages(name: str, book: list[Exercise], own: list[Exercise]) -> dict[str, list[str]]:
+    """What each cell says, in the current language. Every language has the same passages."""
+    language = current_language()
+    setting = f'\n\nll.set_language("{language}")' * (language != ENGLISH)
+    argument = f', language="{language}"' * (language != ENGLISH)
+    found = {
+        "instructions": ["# " + _("From Jaccard to mAP: {name}", name=name), _(_INSTRUCTIONS)],
+        "imports": ["import numpy as np", IMPORT + setting],
+    }
     for each in book:
-        cells += _question(each, each.code, "check_answer")
+        found |= _question(each, "check_answer", argument)
     for number, each in enumerate(map(copy, own), 1):
         each.number = f"X.{number}"
-        each.prompt += "\n\nThis question is checked only when your notebook is graded."
-        cells += _question(
-            each, "# The solution is in exercises.py.", "submit_answer", _shape(each)
-        )
-    return new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
+        later = _("This question is checked only when your notebook is graded.")
+        found |= _question(each, "submit_answer", _shape(each) + argument, later)
+    return found
 
 
-def _question(each: Exercise, solution: str, function: str, shape: str = "") -> list[NotebookNode]:
-    points = POINTS[each.difficulty]
-    prompt = f"{exercise_cells(each)[0]}\n\n*{points} point{'s' * (points > 1)}*"
-    answer = f"{each.stub}\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
-    call = f'{function}("{each.name}", {each.variable}{shape})'
-    check = f"from {__package__}.marking import {function}\n\n{call}"
-    return [
-        _tagged(new_markdown_cell(prompt), f"prompt-{each.name}", locked=True),
-        _tagged(new_code_cell(answer), f"answer-{each.name}", solution=True),
-        _tagged(new_code_cell(check), each.name, grade=True, locked=True, points=points),
-    ]
+def _question(each: Exercise, function: str, arguments: str, *notes: str) -> dict[str, list[str]]:
+    points = ngettext("{n} point", "{n} points", POINTS[each.difficulty])
+    call = f'{function}("{each.name}", {each.variable}{arguments})'
+    return {
+        f"prompt-{each.name}": [*exercise_cells(each)[0].split("\n\n", 2), *notes, f"*{points}*"],
+        f"answer-{each.name}": [each.stub],
+        each.name: [f"from {__package__}.marking import {function}", call],
+    }
 
 
 def _shape(each: Exercise) -> str:
@@ -84,6 +101,6 @@ def chapters_title(chapters: list[int]) -> str:
     >>> chapters_title([2]), chapters_title([1, 2, 3, 6])
     ('chapter 2', 'chapters 1-3, 6')
     """
-    runs = [list(run) for _, run in groupby(chapters, lambda n: n - chapters.index(n))]
+    runs = [list(run) for _gap, run in groupby(chapters, lambda n: n - chapters.index(n))]
     spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
     return f"chapter{'s' * (len(chapters) > 1)} {', '.join(spans)}"

@@ -9,6 +9,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from ..exercises.catalogue import by_name
+from ..language import ENGLISH
 from .feedback import heading_of, role_of, verdicts_of
 from .pages import render
 from .register import Register
@@ -73,7 +74,7 @@ def class_page(
 ) -> str:
     """The page for the graded `results`. The `rows` of the CSV hold the other students too."""
     questions, heading = [], ""
-    for cell in register.released.cells:
+    for cell in register.hand_outs[ENGLISH].cells:
         heading, name = heading_of(cell) or heading, role_of(cell).get("grade_id", "")
         if name not in points:
             continue

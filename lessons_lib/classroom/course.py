@@ -21,8 +21,10 @@ from ..errors import InputError
 from ..exercises import all_exercises
 from ..exercises.base import Exercise
 from ..files import has_content, write_beside, write_whole
+from ..language import ENGLISH, in_language, languages
 from ..workbook import own_kernel_first
 from .assignment import CHECK_CALL, assignment_notebook, chapters_title
+from .hand_outs import in_each_language, language_of
 from .own_exercises import read_own_exercises
 
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
@@ -95,6 +97,19 @@ class Course:
         """The notebook to hand out."""
         return self.root / "release" / assignment / f"{assignment}.ipynb"
 
+    def hand_outs(self, assignment: str) -> dict[str, nbformat.NotebookNode]:
+        """The students' notebook, by language."""
+        released = nbformat.read(self.release(assignment), as_version=4)
+        return in_each_language(released, assignment, self.own_exercises())
+
+    def hand_out(self, assignment: str, language: str | None) -> Path:
+        """The file to hand out in a language. It is written if the source is in another."""
+        if not language or language == language_of(nbformat.read(self.release(assignment), 4)):
+            return self.release(assignment)
+        path = self._translation(assignment, language)
+        self.write(path, nbformat.writes(self.hand_outs(assignment)[language]).encode())
+        return path
+
     def of_student(self, step: str, student: str, assignment: str) -> Path:
         """A student's notebook in one of nbgrader's folders, such as "submitted"."""
         return self.root / step / student / assignment / f"{assignment}.ipynb"
@@ -163,7 +178,13 @@ class Course:
             return log.cause or str(error)
         return ""
 
-    def assign(self, chapters: list[int], names: Sequence[str] = (), name: str = "") -> str:
+    def assign(
+        self,
+        chapters: list[int],
+        names: Sequence[str] = (),
+        name: str = "",
+        language: str = ENGLISH,
+    ) -> str:
         """Write an assignment of chapters and single exercises, unless it is there already."""
         possible = sorted({each.chapter for each in all_exercises()})
         if missing := set(chapters) - set(possible):
@@ -178,7 +199,7 @@ class Course:
             )
         own = [known[each] for each in dict.fromkeys(names) if each in known]
         book = [each for each in all_exercises() if each.chapter in chapters or each.name in names]
-        title = name or ", ".join([chapters_title(chapters)] * bool(chapters) + [*names[:1]])
+        title = ", ".join([chapters_title(chapters)] * bool(chapters) + [*names[:1]])
         name = name or title.replace(", ", "_").replace(" ", "-")
         is_taken = name == "written" or RESERVED_ON_WINDOWS.fullmatch(name)
         if is_taken or not re.fullmatch(r"\w[\w-]{0,79}", name):
@@ -190,7 +211,8 @@ class Course:
                 raise InputError(f"{name} is there, without {lacking[0]}. Choose a new --name.")
             self.messages.append(f"{self.source(name)} is there already, and was left as it is.")
         else:
-            notebook = assignment_notebook(title, book, own)
+            with in_language(language):
+                notebook = assignment_notebook(name, book, own)
             write_whole(self.source(name), nbformat.writes(notebook).encode())
         self.seed(name)
         self.update_release(name)
@@ -214,6 +236,9 @@ class Course:
             raise InputError(f"nbgrader cannot use {source}. {problem}")
         self._record_digest(source)
         self._record_digest(release)
+        for language in languages():
+            if self._translation(assignment, language).exists():
+                self.hand_out(assignment, language)
 
     def write(self, path: Path, content: bytes) -> None:
         """Write a file. If someone has edited it, their version is kept under edited/."""
@@ -242,6 +267,9 @@ class Course:
         """Replace one of the course's own records."""
         text = json.dumps({"version": 1, "entries": entries}, indent=1)
         write_whole(self.root / "records" / f"{name}.json", text.encode())
+
+    def _translation(self, assignment: str, language: str) -> Path:
+        return self.root / "release" / f"{assignment}-{language}.ipynb"
 
     def _is_unchanged(self, path: Path) -> bool:
         return self.read_record("written").get(self._name(path)) == digest(path.read_bytes())

@@ -5,17 +5,25 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from ..language import in_language
+from .hand_outs import language_of
 from .pages import render
 
 
-def feedback_page(cells: list[NotebookNode], entry: Any, **values: Any) -> bytes:
-    """The page for a notebook as it ran, and for its `entry` in the gradebook."""
+def feedback_page(
+    cells: list[NotebookNode], entry: Any, given: NotebookNode, **values: Any
+) -> bytes:
+    """The page for a notebook as it ran and its gradebook `entry`, in the language of `given`."""
     grades = {grade.name: grade for grade in entry.grades}
     comments = {comment.name: comment.manual_comment for comment in entry.comments}
+    headings = {role_of(cell).get("grade_id"): heading_of(cell) for cell in given.cells}
     shown = [
-        _shown(cell, grades, comments) for cell in cells if not cell.metadata.get("background")
+        _shown(cell, grades, comments) | {"heading": headings.get(role_of(cell).get("grade_id"))}
+        for cell in cells
+        if not cell.metadata.get("background")
     ]
-    page = render("feedback.html", cells=shown, out_of=entry.max_score, **values)
+    with in_language(language_of(given)):
+        page = render("feedback.html", cells=shown, out_of=entry.max_score, **values)
     return page.encode(errors="replace")
 
 
@@ -52,7 +60,6 @@ def _shown(cell: NotebookNode, grades: dict[str, Any], comments: dict[str, Any])
             kind = "" if output.ename == "LeftOut" else f"{output.ename}: "
             messages.append(f"{kind}{output.evalue}"[:2000])
     return {
-        "heading": heading_of(cell),
         "source": cell.metadata.get("written", cell.source).strip() if is_students else "",
         "grade": grades.get(name),
         "comment": comments.get(name),

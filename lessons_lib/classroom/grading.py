@@ -13,6 +13,7 @@ from nbgrader.utils import determine_grade, is_grade
 from ..errors import InputError
 from .course import Course, digest
 from .downloads import find_hand_ins
+from .hand_outs import worked_in
 from .notebooks import merge_answers, read_cells
 from .register import File, Register, Student, count_shared_cells
 from .results import write_results
@@ -109,7 +110,8 @@ def _remember_scores(register: Register, settings: list[bytes]) -> None:
 def _try_out(register: Register, path: Path) -> dict[str, float]:
     """The points that a file would get, leaving the gradebook as it is. Empty if it cannot run."""
     config, name = register.course.config(), register.assignment
-    notebook = merge_answers(register.released, read_cells(path.read_bytes()) or [])
+    cells = read_cells(path.read_bytes()) or []
+    notebook = merge_answers(worked_in(register.hand_outs, cells), cells)
     names = {"assignment": name, "notebook": name, "db_url": CourseDirectory(config=config).db_url}
     try:
         for step in [OverwriteCells, RunIsolated]:

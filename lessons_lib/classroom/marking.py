@@ -18,6 +18,7 @@ from ..exercises.guard import guarded_call, is_empty
 from ..exercises.questions import Prediction, _number, _parts
 from ..exercises.values import leaves, plain
 from ..exercises.verdict import Verdict
+from ..language import _, sentences, set_language
 from .packing import pack, pack_outcome
 
 
@@ -30,8 +31,9 @@ class _Grading:
 _GRADING = _Grading()
 
 
-def check_answer(name: str, answer: Any) -> Verdict:
+def check_answer(name: str, answer: Any, language: str = "") -> Verdict:
     """Check an answer to one of the book's exercises."""
+    _speak(language)
     if _GRADING.seed is None:
         verdict = exercise(name).check(answer)
         if "NBGRADER_EXECUTION" in os.environ and not verdict.passed:  # nbgrader's Validate
@@ -41,30 +43,36 @@ def check_answer(name: str, answer: Any) -> Verdict:
     verdict = exercise(name).check(answer, seed=_GRADING.seed)
     only_unseen = not verdict.passed and exercise(name).check(answer, seed=0).passed
     if only_unseen:
-        summary = f"It passes the notebook's own check, but not a new case. {verdict.summary}"
-        verdict = replace(verdict, summary=summary)
+        first = _("It passes the notebook's own check, but not a new case.")
+        verdict = replace(verdict, summary=sentences(first, verdict.summary))
     facts = vars(verdict) | {"name": name, "only_unseen": only_unseen}
     display({"text/plain": verdict.message}, raw=True, metadata={"lessons": facts})
     return verdict
 
 
-def submit_answer(name: str, answer: Any, **shape: Any) -> None:
+def submit_answer(name: str, answer: Any, language: str = "", **shape: Any) -> None:
     """Give an answer to one of the instructor's exercises, whose solution is not here."""
+    _speak(language)
     if _GRADING.seed is not None:
         _GRADING.submitted[name] = answer
         display({"text/plain": "Submitted."}, raw=True, metadata={"lessons": {"submitted": name}})
     elif _is_blank(answer):
-        print("Not attempted, or not finished.")
+        print(_("Not attempted, or not finished."))
     else:
-        print(
-            _misfit(answer, **shape) or "This answer will be checked when your notebook is graded."
-        )
+        later = _("This answer will be checked when your notebook is graded.")
+        print(_misfit(answer, **shape) or later)
+
+
+def _speak(language: str) -> None:
+    """A check sets its notebook's language. In grading, the hand-in's language holds."""
+    if language and _GRADING.seed is None:
+        set_language(language)
 
 
 def _misfit(answer: Any, kind: str = "", parts: Sequence[str] = ()) -> str:
     """Why an answer is not of the kind that was asked for, whatever the right one is."""
     if kind == "function" and not callable(answer):
-        return "This exercise asks for a function. Hand it over without calling it."
+        return _("This exercise asks for a function. Hand it over without calling it.")
     if kind == "letter":  # With no wrong option, only what is not an option fails.
         blank: Any = dict.fromkeys(["name", "title", "difficulty", "prompt", "code"], "")
         verdict = Prediction(**blank, options=dict.fromkeys(parts))._judge(answer, 0)
@@ -78,9 +86,10 @@ def _misfit(answer: Any, kind: str = "", parts: Sequence[str] = ()) -> str:
     return ""
 
 
-def begin(seed: int) -> None:
+def begin(seed: int, language: str) -> None:
     """Prepare a kernel for grading, before any of the student's code runs."""
     _GRADING.seed = seed
+    set_language(language)
     shell: Any = get_ipython()
     shell.ask_exit = lambda: None  # exit() would stop the kernel a few cells later.
     practise = Exercise.check

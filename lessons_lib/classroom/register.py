@@ -15,6 +15,7 @@ from ..files import write_whole
 from .chapters import checked_in, join_chapters
 from .course import RESERVED_ON_WINDOWS, Course, digest
 from .downloads import PARTICIPANT, HandIn
+from .hand_outs import worked_in
 from .notebooks import Cell, places_in, read_cells, work_in
 
 
@@ -68,6 +69,7 @@ class Register:
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.released = nbformat.read(course.release(assignment), as_version=4)
+        self.hand_outs = course.hand_outs(assignment)
         self.students = {
             key: Student(**entry | {"files": [File(**file) for file in entry["files"]]})
             for key, entry in course.read_record(assignment).items()
@@ -136,7 +138,13 @@ class Register:
 
     def work_in(self, student: Student, file: File) -> set[str]:
         """The cells that the student wrote or changed in this file."""
-        return work_in(self.released, self._cells(student, file))
+        cells = self._cells(student, file)
+        return work_in(worked_in(self.hand_outs, cells), cells)
+
+    def hand_out_of(self, student: Student) -> NotebookNode:
+        """The assignment in the language of the student's notebook that counts."""
+        path = self.course.of_student("submitted", student.folder, self.assignment)
+        return worked_in(self.hand_outs, path.exists() and read_cells(path.read_bytes()) or [])
 
     def submit(self, student: Student, file: File) -> None:
         """Put the file that counts where nbgrader looks for it."""
@@ -164,7 +172,8 @@ class Register:
             filled_in = self.candidates(student, on_time)[::-1]
             chapters = [self._cells(student, file) for file in files]
             cells = [cell for file in filled_in for cell in self._cells(student, file)]
-            content = _notebook_of(join_chapters(self.released, chapters, cells))
+            given = worked_in(self.hand_outs, cells or chapters[-1])
+            content = _notebook_of(join_chapters(given, chapters, cells))
             files += filled_in
             name, parts = " + ".join(file.name for file in files), [file.copy for file in files]
             when, late = max(file.when for file in files), any(file.late for file in files)
@@ -192,7 +201,8 @@ class Register:
         except OSError as error:
             content, time, fault = b"", 0, f"cannot be read: {error.strerror}"
         else:
-            in_assignment, in_chapter = count_shared_cells(self.released, content)
+            given = worked_in(self.hand_outs, read_cells(content) or [])
+            in_assignment, in_chapter = count_shared_cells(given, content)
             fault = "" if in_assignment or in_chapter else "is not this assignment"
             fault = "is not a notebook" if read_cells(content) is None else fault
         stem = re.sub(r"\W+", "-", one.path.stem).strip("-")[:50] or "unnamed"

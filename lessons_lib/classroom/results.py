@@ -11,12 +11,18 @@ import nbformat
 from nbformat import NotebookNode
 
 from ..files import write_whole
+from ..language import N_
 from .class_page import Result, class_page
 from .downloads import without_copy_suffix
 from .feedback import feedback_page, role_of
 from .inert import make_inert
 from .register import File, Register, Student
 from .roster import Enrolled, find_on_roster, is_named
+
+_FAULTS = {
+    "is not a notebook": N_("The file is not a notebook."),
+    "is not this assignment": N_("The file is not this assignment."),
+}
 
 
 def as_text(value: str) -> str:
@@ -76,7 +82,7 @@ def _one_student(
     gradebook.update_or_create_student(student.folder)
     submission = gradebook.update_or_create_submission(assignment, student.folder)
     entry = gradebook.find_submission_notebook(assignment, assignment, student.folder)
-    cells = _graded_cells(register, student)
+    cells, given = _graded_cells(register, student), register.hand_out_of(student)
     if not cells:  # Do not keep the points of an earlier hand-in.
         for grade in entry.grades:
             grade.auto_score = 0
@@ -90,7 +96,8 @@ def _one_student(
     on_time = earlier[0] if earlier else None
     page = course.of_student("feedback", student.folder, assignment).with_suffix(".html")
     values = {"name": student.name, "assignment": assignment, "problem": problem, "total": total}
-    course.write(page, feedback_page(cells, entry, penalty=penalty, on_time=on_time, **values))
+    values |= {"penalty": penalty, "on_time": on_time}
+    course.write(page, feedback_page(cells, entry, given, **values))
 
     notes = [f"{problem} {student.failure}".strip()] if problem else []
     notes += ["Late."] if is_late else []
@@ -139,9 +146,10 @@ def _csv_cell(value: str | float | None) -> str | float:
 
 
 def _problem(student: Student) -> str:
+    """Why there is no grade, in English. The feedback page translates it."""
     if student.latest and student.latest.fault:
-        return f"The file {student.latest.fault}."
-    return "The notebook could not be run." if student.failure else "There is no notebook."
+        return _FAULTS.get(student.latest.fault, f"The file {student.latest.fault}.")
+    return N_("The notebook could not be run.") if student.failure else N_("There is no notebook.")
 
 
 def _file_notes(register: Register, student: Student, entry: Any) -> list[str]:

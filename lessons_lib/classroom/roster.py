@@ -20,7 +20,9 @@ _ID = re.compile(
     r"|(学生|学员)?(学号|工号|学工号|学籍号)|学生编号"
 )
 # How the rows begin that Canvas and spreadsheets add to a list of students.
-_NO_STUDENT = re.compile(r"pointspossible|((grand)?total|合计|总计|总人数|共(?=\d))\d*(students\d*|人)?")
+_NO_STUDENT = re.compile(
+    r"pointspossible|((grand)?total|合计|总计|总人数|共(?=\d))\d*(students\d*|人)?"
+)
 
 
 @dataclass(frozen=True)

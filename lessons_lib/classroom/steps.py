@@ -17,8 +17,10 @@ from nbgrader.utils import is_grade, is_solution
 
 from ..exercises.functions import Bug
 from ..exercises.verdict import Verdict
+from ..language import N_, _, current_language, in_language
 from .assignment import CHECK_CALL
 from .course import Course
+from .hand_outs import in_each_language, language_of, worked_in
 from .inert import error_output, make_inert
 from .notebooks import is_plain_check, merge_answers, read_cells
 from .own_exercises import judge
@@ -28,6 +30,8 @@ Step = tuple[NotebookNode, dict[str, Any]]
 _CHECKER_SECONDS = 15  # on top of the limit: the checker stops an endless answer by itself
 _NOT_RUN = {"SyntaxError", "IndentationError", "TabError", "NameError"}  # no misconceptions
 _MOST_OUTPUT = 1_000_000  # characters from one cell
+_HUNG = N_("This cell was still running after {seconds} s, so it was left out.")
+_STOPPED = N_("This cell stopped Python, or took more than {mb} MB, so it was left out.")
 
 
 class RestoreAssignment(NbGraderPreprocessor):
@@ -36,9 +40,10 @@ class RestoreAssignment(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
         names, course = resources["nbgrader"], Course(Path(self.config.CourseDirectory.root))
         path = course.release(names["assignment"]).with_name(f"{names['notebook']}.ipynb")
-        released = nbformat.read(path, as_version=4)
-        cells = read_cells(nbformat.v4.writes(nb).encode(errors="replace"))
-        merged = merge_answers(released, cells or [])
+        hand_outs = in_each_language(nbformat.read(path, 4), path.stem, course.own_exercises())
+        cells = read_cells(nbformat.v4.writes(nb).encode(errors="replace")) or []
+        released = worked_in(hand_outs, cells)
+        merged = merge_answers(released, cells)
         make_inert(merged, released)
         return merged, resources
 
@@ -54,6 +59,10 @@ class RunIsolated(Execute):
         self.timeout_func = lambda cell: max(1, min(self._seconds_for(cell), self._seconds_left))
 
     def preprocess(self, nb: NotebookNode, resources: Any = None, km: Any = None) -> Step:
+        with in_language(language_of(nb)):
+            return self._run_notebook(nb, resources)
+
+    def _run_notebook(self, nb: NotebookNode, resources: Any) -> Step:
         course, sandbox = Course(Path(self.config.CourseDirectory.root)), Sandbox(parent=self)
         sandbox.require()
         assignment = resources["nbgrader"]["assignment"]
@@ -80,11 +89,9 @@ class RunIsolated(Execute):
                     raise TimeoutError(f"It ran for more than {sandbox.seconds} s.") from None
                 if self._running < 0:
                     raise
-                reason = f"stopped Python, or took more than {sandbox.memory_mb} MB"
-                if isinstance(error, CellTimeoutError):
-                    seconds = self._seconds_for(nb.cells[self._running])
-                    reason = f"was still running after {seconds:g} s"
-                self._left_out[self._running] = f"This cell {reason}, so it was left out."
+                reason = _HUNG if isinstance(error, CellTimeoutError) else _STOPPED
+                seconds = f"{self._seconds_for(nb.cells[self._running]):g}"
+                self._left_out[self._running] = _(reason, seconds=seconds, mb=sandbox.memory_mb)
         for cell in run.cells:
             if checks := cell.metadata.pop("checks", None):
                 self._apply_verdicts(cell, **checks)
@@ -106,7 +113,7 @@ class RunIsolated(Execute):
         """Widgets are not kept. nbclient would fail on an `Output` whose state it lacks."""
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Step:
-        if index == 0 and (errors := _errors(self._call("begin", self._seed))):
+        if index == 0 and (errors := _errors(self._call("begin", self._seed, current_language()))):
             raise RuntimeError(f"The kernel cannot run the checker: {errors[0].evalue}")
         if (question := cell.metadata.get("question")) and question != self._question:
             self._question, variable = question, self._variables.get(question)
@@ -169,14 +176,14 @@ class RunIsolated(Execute):
         cell.metadata["notes"] = notes
         for name in names:
             if not (verdicts := self._verdicts[name]):
-                cell.outputs += errors or [error_output("NoVerdict", "The check did not run.")]
+                cell.outputs += errors or [error_output("NoVerdict", _("The check did not run."))]
                 return _note_error(cell, name, self._raised[name] + errors, {})
             statuses = ["passed", "failed"]
             by_status = [[v for v in verdicts if v.metadata.lessons.status == s] for s in statuses]
             passed, failed = by_status
             cell.outputs.append(verdict := (passed or failed or verdicts)[-1])
             if not passed:
-                cell.outputs.append(error_output("NoMarks", "No points."))
+                cell.outputs.append(error_output("NoMarks", _("No points.")))
                 _note_error(cell, name, self._raised[name], verdict.metadata.lessons)
             if verdict.metadata.lessons.get("only_unseen"):
                 notes.append(f"{name} passes the notebook's check, but fails a new case.")
@@ -192,7 +199,7 @@ class RunIsolated(Execute):
         except (CellTimeoutError, DeadKernelError):
             raise
         except Exception as error:  # The fault may be the exercise's, so the instructor is told.
-            verdict = Verdict("failed", "This answer could not be checked.")
+            verdict = Verdict("failed", _("This answer could not be checked."))
             cell.metadata["notes"] = [f"Grade {name} by hand: its check raised {error!r:.200}."]
         if isinstance(self._own[name], Bug) and self._answer == self._own[name].stub:
             verdict = verdict if verdict.passed else Verdict("not attempted")

@@ -6,6 +6,7 @@ from secrets import randbelow
 import click
 
 from ..errors import InputError
+from ..language import ENGLISH, in_language, languages
 
 SEEDS = 10**18
 GUESSABLE = 10**8  # A student could try every seed below this.
@@ -28,6 +29,7 @@ GUESSABLE = 10**8  # A student could try every seed below this.
     type=click.IntRange(0, SEEDS),
     help="The same seed gives the same papers.  [default: 1; for an exam, a new secret one]",
 )
+@click.option("--lang", type=click.Choice(languages()), default=ENGLISH, help="Their language.")
 def command(
     out_dir: Path,
     chapters: str | None,
@@ -35,6 +37,7 @@ def command(
     questions: int | None,
     copies: int,
     seed: int | None,
+    lang: str,
 ) -> None:
     """Write paper worksheets and their answer key.
 
@@ -49,7 +52,8 @@ def command(
     if seed is None:
         seed = 1 if chapters is None and not names else GUESSABLE + randbelow(SEEDS - GUESSABLE)
     try:
-        written = write_worksheets(out_dir, copies, seed, chapters, questions, names)
+        with in_language(lang):
+            written = write_worksheets(out_dir, copies, seed, chapters, questions, names)
     except OSError as error:
         raise InputError(f"Cannot write the worksheets to {out_dir}: {error}") from error
     click.echo("\n".join(f"{kind}: {path}" for kind, path in written.files.items()))

@@ -2,6 +2,7 @@
 
 from ...drawing.shapes import Shape, ellipse, line, rectangle, text
 from ...drawing.svg import to_svg
+from ...language import _
 from ...metrics.curves import Curve
 
 
@@ -36,7 +37,7 @@ def curve_picture(curve: Curve | None, objects: int) -> str:
         shapes.append(line([at(value, 0), at(value, 1)], stroke="muted", width=width))
         words = f"{found}/{objects}" if found % objects else f"{value:g}"
         shapes.append(text(at(value, -0.06), words, size=10, anchor="middle"))
-    shapes.append(text(at(0.5, -0.14), "recall", size=11, anchor="middle"))
-    shapes.append(text(at(-0.13, 1.085), "precision", size=11))
-    description = "Precision against recall" + (", to fill in" if curve is None else "")
-    return to_svg(shapes + drawn, (236, 218), description)
+    shapes.append(text(at(0.5, -0.14), _("recall"), size=11, anchor="middle"))
+    shapes.append(text(at(-0.13, 1.085), _("precision"), size=11))
+    empty, filled = _("Precision against recall, to fill in"), _("Precision against recall")
+    return to_svg(shapes + drawn, (236, 218), empty if curve is None else filled)

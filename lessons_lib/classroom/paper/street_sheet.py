@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...exercises.street_picture import NAMES, street_picture
+from ...language import _
 from ...metrics.boxes import box_area, box_intersection, box_iou, box_union
 from ...metrics.data import Detections, Truth
 from ...metrics.matches import Matches, match
@@ -55,11 +56,11 @@ def _overlap(matches: Matches, row: int) -> dict[str, Any]:
 
 def _outcome(matches: Matches, row: int, name: str | None) -> str:
     if matches.is_tp[row]:
-        return f"TP: finds {name}"
+        return _("TP: finds {name}", name=name)
     if name is None:
-        return "FP: lamp post"
+        return _("FP: lamp post")
     fits = box_iou(matches.detections.boxes[[row]], matches.truth.boxes).max() >= IOU_THRESHOLD
-    return f"FP: {name} is taken" if fits else "FP: IoU too low"
+    return _("FP: {name} is taken", name=name) if fits else _("FP: IoU too low")
 
 
 def _fraction(value: float) -> Fraction:

@@ -14,6 +14,7 @@ from ...exercises.draw import Draw
 from ...exercises.practising.form import label, where_taught
 from ...exercises.variants import written
 from ...files import write_beside, write_whole
+from ...language import ENGLISH, current_language
 from ..pages import render
 from .street_sheet import street_sheet
 
@@ -53,6 +54,8 @@ def write_worksheets(
     # This pairs papers with their key. The seed would let a student write the key.
     code = sha256(options.encode()).hexdigest()[:6].upper()
     name = code if is_exam else f"seed-{seed}"
+    if (language := current_language()) != ENGLISH:  # The code is the same: so are the numbers.
+        name, options = f"{name}-{language}", f"{options} --lang {language}"
     kinds = ["Worksheets", "Answer key", "Workings"][: 2 + is_exam]
     paths = {kind: folder / f"{kind.lower().replace(' ', '-')}-{name}.html" for kind in kinds}
     for path in paths.values():
@@ -64,7 +67,7 @@ def write_worksheets(
 
     papers = [_pages(topics, f"{seed}/{copy}") for copy in range(1, copies + 1)]
     total = sum(map(_points, topics)) * is_exam
-    values = {"papers": papers, "code": code, "options": options, "total": total}
+    values = {"papers": papers, "code": code, "name": name, "options": options, "total": total}
     values["minutes"] = 5 * ceil(total * MINUTES_A_POINT / 5)
     kept = []
     for kind, path in paths.items():

@@ -18,6 +18,11 @@ _RESAMPLES = 200
 _PANEL, _AREA = (400, 300), (54, 34, 384, 256)
 _RANGE, _TICKS = (-0.02, 0.05), (-0.02, 0, 0.02, 0.04)
 _DIFFERENCE = "mAP of B minus mAP of A"
+_SENTENCES = {
+    "better": "B is better on images like these {n:,}: the whole interval is above 0.",
+    "worse": "B is worse on images like these {n:,}: the whole interval is below 0.",
+    "unclear": "These {n:,} images do not show which is better: the interval includes 0.",
+}
 
 
 def sample_size(n_images: int = 200) -> Widget:
@@ -51,7 +56,7 @@ def sample_size(n_images: int = 200) -> Widget:
             Working("width", "", f"{high - low:.4f}"),
             Working("square-root rule", f"{pilot:.4f} × √({_PILOT} / {n})", f"{expected:.4f}"),
         ]
-        return View(panels, working, result.sentence)
+        return View(panels, working, _SENTENCES[result.verdict].format(n=n))
 
     return Widget(
         "sample_size",

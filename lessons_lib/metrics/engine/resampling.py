@@ -45,7 +45,7 @@ class Resampler:
 
     def points(self, draws: Iterable[Ints]) -> Iterator[Points]:
         """The points of each draw."""
-        draws = iter(draws)
+        draws = (draw.astype(np.int64) for draw in draws)  # a browser counts in 32 bits
         while in_hand := list(islice(draws, DRAWS_IN_HAND)):
             bits = (self.most_in_a_class * int(np.max(in_hand, initial=1))).bit_length()
             for start in range(0, len(in_hand), 63 // bits):

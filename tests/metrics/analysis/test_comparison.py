@@ -143,3 +143,15 @@ def test_draws_that_share_an_integer_do_not_spill_into_each_other(weight):
     draws = list(np.random.default_rng(weight).integers(3, size=(8, 12)) * weight)
     alone = [ap for draw in draws for ap in curves.resampled([draw])]
     np.testing.assert_array_equal(list(curves.resampled(draws)), alone)
+
+
+def test_draws_of_32_bits_as_in_a_browser_give_the_same_interval(monkeypatch):
+    models, bincount = ll.scenes.two_models(50), np.bincount
+    expected = ll.compare(*models, resamples=20, min_score=0.5)
+
+    def narrow(values, weights=None, minlength=0):
+        counts = bincount(values, weights, minlength)
+        return counts.astype(np.int32) if weights is None else counts
+
+    monkeypatch.setattr(np, "bincount", narrow)
+    assert ll.compare(*models, resamples=20, min_score=0.5).to_dict() == expected.to_dict()

@@ -68,3 +68,12 @@ def test_progress_and_verdicts_print_on_a_redirected_windows_stream(encoding, ma
         print(ll.progress(), verdict)
     printed = stream.buffer.getvalue().decode(encoding)
     assert "returned None" in printed and marks in printed
+
+
+def test_chinese_prints_on_a_stream_that_lacks_its_characters():
+    ll.set_language("zh")
+    iou, table = ll.exercise("iou"), ll.Table("AP", ["class"], [["行人"], ["汽车"]])
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)) as stream:
+        print(ll.progress(), iou.check(...), table, repr(iou.hint(1)))
+    printed = stream.buffer.getvalue().decode("unicode-escape")
+    assert all(words in printed for words in ["下一题", "尚未作答", "行人\n汽车", "提示"])

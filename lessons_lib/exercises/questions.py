@@ -94,9 +94,7 @@ class Calculation(Exercise):
         if len(wrong) == 2:
             swapped = {name: numbers[other] for name, other in zip(wrong, wrong[::-1])}
             if not self._differing(numbers | swapped, self.code):
-                return [
-                    Cause(N_("Your `{a}` and `{b}` have changed places."), a=wrong[0], b=wrong[1])
-                ]
+                return [Cause(N_("Two of your numbers have changed places."))]
         shares = numbers | {name: numbers[name] / 100 for name in wrong}
         not_zero = self._differing(dict.fromkeys(numbers, 0), self.code)  # A hundredth is near 0.
         if set(wrong) <= set(not_zero) and not self._differing(shares, self.code):

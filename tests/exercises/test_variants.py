@@ -79,8 +79,8 @@ def test_the_books_numbers_show_every_mistake_and_its_keys_suit_every_variant(na
 
 def test_a_verdict_lists_its_mistakes_by_their_english_templates():
     rates = ll.exercise("rates_to_counts").check({"tp": 240, "fp": 160, "fn": 60})
-    assert rates.cause == "Your `fp` and `fn` have changed places."
-    assert rates.mistakes == ("Your `{a}` and `{b}` have changed places.",)
+    assert rates.summary.startswith("Look again at `fp` and `fn`.")
+    assert rates.mistakes == (rates.cause,) == ("Two of your numbers have changed places.",)
     assert ll.exercise("f1_by_hand").check(55.4).mistakes[0].startswith("That looks like a perc")
     assert len(ll.exercise("giou_by_hand").check([40, 1.5]).mistakes) == 2
     box = {"person": [0, 0, 4, 4], "box": [1, 1, 2, 2]}

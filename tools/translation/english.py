@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from babel.messages.extract import extract_from_file
 
-from tools.translation import ROOT, English, asked_by, exercises, pages
+from tools.translation import ROOT, English, asked_by, exams, exercises, pages
 
 # The files in which `_`, `N_` and `ngettext` mark the texts.
 MARKED = {
@@ -33,8 +33,10 @@ def marked_in(patterns: list[str]) -> Iterator[English]:
 def _with_repeats() -> Iterator[tuple[str, list[English]]]:
     for name, patterns in MARKED.items():
         yield name, list(marked_in(patterns))
+    yield "library/answer_boxes", exercises.labels()
     for chapter, texts in exercises.by_chapter().items():
         yield f"library/exercises_{chapter:02}", texts
+    yield "library/claims", exams.claims()
     for path in pages.NOTEBOOKS:
         yield f"book/{path.stem}", asked_by(partial(pages.notebook, path))
     yield "book/cheat_sheet", asked_by(pages.cheat_sheet)

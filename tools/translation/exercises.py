@@ -7,6 +7,7 @@ from functools import partial
 from lessons_lib.errors import InputError
 from lessons_lib.exercises import all_exercises
 from lessons_lib.exercises.base import Exercise
+from lessons_lib.exercises.practising.form import AFTER_A_LABEL, label
 from lessons_lib.exercises.questions import Construction, Prediction
 from lessons_lib.exercises.variants import ByHand, Generator
 from lessons_lib.language import ENGLISH, in_language, unwrapped, with_comments
@@ -30,6 +31,16 @@ def by_chapter() -> dict[int, list[English]]:
         chapter: [text for text in (*texts, *_in_functions(chapter)) if _is_words(text)]
         for chapter, texts in found.items()
     }
+
+
+def labels() -> list[English]:
+    """The names of the boxes in which answers are typed."""
+    parts: list[str] = []
+    for each in all_exercises():
+        parts += each.variant(0).by_part if each.generator else []
+        parts += each.parts if isinstance(each, Construction) else []
+    with in_language(ENGLISH):
+        return [label(part) + AFTER_A_LABEL for part in parts if has_words(label(part))]
 
 
 def _is_words(text: str) -> bool:

@@ -12,7 +12,7 @@ FILE = ".lessons-practice.json"  # not the progress file: older editions rewrite
 VERSION = 1
 Answers = list[tuple[str, bool]]  # the topic, and whether the first try was right; oldest first
 # A history may also hold "tests": the latest self-test on each choice of chapters, as its "seed"
-# and its "results", which are the topic, whether it was right, and the likely cause.
+# and its "results", which are the topic, whether it was right, and its mistakes' ids, in lines.
 History = dict[str, Any]
 
 

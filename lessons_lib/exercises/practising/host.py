@@ -9,7 +9,9 @@ from anywidget import AnyWidget
 from ipywidgets import Output, VBox
 from traitlets import Dict
 
-SILENT = (
+from ...language import N_, _
+
+SILENT = N_(
     "Python has not answered. It may be busy. If its kernel was restarted, run this cell again."
 )
 
@@ -34,7 +36,8 @@ def live_view(step: Callable[[str], str], links: str) -> dict[str, Any]:
     def answer(request: str) -> None:
         # The count makes each answer a change, for which the browser waits.
         count = form.shown.get("count", 0) + 1
-        form.shown = {"html": json.loads(step(request))["html"], "count": count, "silent": SILENT}
+        html = json.loads(step(request))["html"]
+        form.shown = {"html": html, "count": count, "silent": _(SILENT)}
 
     answer("{}")
     form.on_msg(lambda _form, request, _buffers: answer(request))

@@ -7,11 +7,12 @@ from secrets import token_hex
 from typing import Any
 
 from ...errors import InputError
+from ...language import N_, _, listed
 from ..catalogue import all_generators, exercise, mixed_topics, read_chapters
 from ..draw import Draw
 from ..typed import as_number
 from ..variants import Variant
-from ..verdict import Verdict
+from ..verdict import Cause, Verdict
 from . import history as stored
 from .form import form_html, links_html
 
@@ -29,7 +30,7 @@ class Practice:
     4
     """
 
-    title = "Practice"
+    title = N_("Practice")
     length: int | None = None  # how many questions there are, if they end
     site = ""  # the web edition's address, if the form is shown there
 
@@ -94,10 +95,10 @@ class Practice:
         return json.dumps({"html": form_html(self), "history": self.history})
 
     def __repr__(self) -> str:
-        chapters = ", ".join(map(str, self.chapters))
-        return f"{self.title} on chapters {chapters}. Run this cell in JupyterLab to begin."
+        words = N_("{title} on chapters {chapters}. Run this cell in JupyterLab to begin.")
+        return _(words, title=_(self.title), chapters=_(", ").join(map(str, self.chapters)))
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
         """The form. What a notebook stores beside it is the same on every run."""
         shown = {"text/plain": repr(self), "text/html": f"<p>{self!r}</p>"}
         if "ipykernel" not in sys.modules:
@@ -125,7 +126,7 @@ class Practice:
 
     def _next_topic(self) -> str:
         """The history's choice, among the topics that were not skipped lately."""
-        tried = [question for question, _ in self.results]
+        tried = [question for question, _first in self.results]
         lately = self._asked[::-1][: len(self.topics) - 1]
         skipped = {question.name for question in lately if question not in tried}
         topics = [name for name in self.topics if name not in skipped]
@@ -135,9 +136,9 @@ class Practice:
     def _check_typed(self) -> None:
         texts = {part: self.typed.get(part, "").strip() for part in self.question.by_part}
         if unread := [part for part, text in texts.items() if isinstance(as_number(text), str)]:
-            boxes = " and ".join(f"`{part}`" for part in unread)
-            advice = f"Type one number or a sum for {boxes}, such as 0.43 or 3 / (5 + 2)."
-            self.verdict = Verdict("not attempted", advice)
+            boxes = listed(f"`{part}`" for part in unread)
+            advice = N_("Type one number or a sum for {boxes}, such as 0.43 or 3 / (5 + 2).")
+            self.verdict = Verdict("not attempted", _(advice, boxes=boxes))
         else:
             self.check(texts if self.question.parts else texts["answer"])
 
@@ -155,16 +156,17 @@ class Practice:
 
     def _cannot_save(self) -> None:
         self._file = None
-        self.warning = (
-            f"Your answers are not being saved: `{stored.FILE}` cannot be read or written. "
-            "It is left as it is. Rename it to start a new one."
+        self.warning = _(
+            "Your answers are not being saved: `{file}` cannot be read or written. "
+            "It is left as it is. Rename it to start a new one.",
+            file=stored.FILE,
         )
 
 
 class SelfTest(Practice):
     """Two questions on each chapter, one try at each, and then a list of what to reread."""
 
-    title = "Self-test"
+    title = N_("Self-test")
 
     @property
     def to_reread(self) -> list[tuple[Variant, Verdict]]:
@@ -184,15 +186,16 @@ class SelfTest(Practice):
     def _begin(self, seed: int | str | None) -> None:
         """With no seed, take up the latest test on these chapters where it was left."""
         kept_seed, results = stored.kept_test(self.history, self.listed)
-        if seed is not None or any(topic not in all_generators() for topic, *_ in results):
+        if seed is not None or any(topic not in all_generators() for topic, *_rest in results):
             kept_seed, results = seed, []
         super()._begin(kept_seed)
         self.length = len(self.topics)
         if results:
             self._asked.clear()
-            for topic, right, cause in results[: self.length]:
+            for topic, right, mistakes in results[: self.length]:
                 self.question = self._ask(topic)
-                verdict = Verdict("passed" if right else "failed", cause=cause)
+                causes = [Cause(each) for each in mistakes.splitlines()]
+                verdict = Verdict("passed" if right else "failed").because(causes)
                 self.results.append((self.question, verdict))
             self.next()
 
@@ -207,7 +210,7 @@ class SelfTest(Practice):
         return self.topics[self.number]
 
     def _tests_to_keep(self) -> dict[str, Any]:
-        results = [[each.name, verdict.passed, verdict.cause] for each, verdict in self.results]
+        results = [[each.name, got.passed, "\n".join(got.mistakes)] for each, got in self.results]
         return {self.listed: {"seed": self._seed, "results": results}}
 
 

@@ -1,4 +1,4 @@
-"""Draw the concept map. Run `python figures/make.py` to regenerate concept_map.png."""
+"""Draw the concept map. Run `python figures/make.py` to regenerate it in every language."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +9,8 @@ import lessons_lib as ll
 from lessons_lib.drawing.boxes import Mark, mark_shapes
 from lessons_lib.drawing.shapes import Point, Shape, ellipse, line, polygon, rectangle, text
 from lessons_lib.drawing.sprites import lamp_post, pedestrian, sprite
+from lessons_lib.language import ENGLISH, _, in_language, languages
+from tools.translation.pages import edition_folder
 
 SIZE = (760, 430)
 WIDTH, HEIGHT = 160, 182  # of a card
@@ -43,7 +45,7 @@ def confusion() -> list[Shape]:
 
 def rates() -> list[Shape]:
     shapes = []
-    for y, name, wrong in [(12, "precision", "fp"), (54, "recall", "fn")]:
+    for y, name, wrong in [(12, _("precision"), "fp"), (54, _("recall"), "fn")]:
         total = MATCHES.tp + getattr(MATCHES, wrong)
         shapes.append(text((2, y), f"{name} {MATCHES.tp}/{total}", size=12))
         for i in range(total):
@@ -89,7 +91,7 @@ def mean() -> list[Shape]:
 
 
 def uses() -> list[Shape]:
-    jobs = ["protocols", "your detector", "diagnosis", "other metrics", "a project"]
+    jobs = _("protocols\nyour detector\ndiagnosis\nother metrics\na project").splitlines()
     return [
         text((70, 9 + 17 * i), job, "blue", size=12, anchor="middle") for i, job in enumerate(jobs)
     ]
@@ -119,27 +121,25 @@ def arrow(*points: Point) -> list[Shape]:
     ]
 
 
+def chapter(number: int) -> str:
+    return _("Chapter {number}", number=number)
+
+
 def concept_map() -> list[Shape]:
     xs, top, bottom = [12, 204, 396, 588], 12, 236
+    places = [(x, top) for x in xs] + [(x, bottom) for x in reversed(xs)]
     cards = [
-        (xs[0], top, "IoU", "Chapters 1 and 2", "How well do two\nboxes overlap?", overlap()),
-        (xs[1], top, "Matching", "Chapter 3", "Which box found\nwhich object?", matching()),
-        (xs[2], top, "Confusion matrix", "Chapter 3", "How many of\neach outcome?", confusion()),
-        (xs[3], top, "Precision, recall", "Chapter 4", "How much is right?\nAnd found?", rates()),
-        (xs[3], bottom, "F1", "Chapter 5", "Both in one, at one\nscore threshold", f1()),
-        (xs[2], bottom, "AP", "Chapter 6", "Both in one, over all\nscore thresholds", area()),
-        (xs[1], bottom, "mAP", "Chapter 6", "The mean of AP\nover the classes", mean()),
-        (
-            xs[0],
-            bottom,
-            "In practice",
-            "Chapters 7 to 15",
-            "What to trust,\nand what to fix?",
-            uses(),
-        ),
+        ("IoU", _("Chapters 1 and 2"), _("How well do two\nboxes overlap?"), overlap()),
+        (_("Matching"), chapter(3), _("Which box found\nwhich object?"), matching()),
+        (_("Confusion matrix"), chapter(3), _("How many of\neach outcome?"), confusion()),
+        (_("Precision, recall"), chapter(4), _("How much is right?\nAnd found?"), rates()),
+        ("F1", chapter(5), _("Both in one, at one\nscore threshold"), f1()),
+        ("AP", chapter(6), _("Both in one, over all\nscore thresholds"), area()),
+        ("mAP", chapter(6), _("The mean of AP\nover the classes"), mean()),
+        (_("In practice"), _("Chapters 7 to 15"), _("What to trust,\nand what to fix?"), uses()),
     ]
     shapes = [rectangle((0, 0, *SIZE), fill="panel")]
-    shapes += [shape for one in cards for shape in card(*one)]
+    shapes += [shape for place, one in zip(places, cards) for shape in card(*place, *one)]
     for x in xs[1:]:
         shapes += arrow((x - 32, top + 92), (x, top + 92))
     shapes += arrow((668, top + HEIGHT), (668, bottom))
@@ -154,4 +154,8 @@ def draw(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    draw(Path(__file__).with_name("concept_map.png"))
+    for language in languages():
+        folder = Path(__file__).parents[1] if language == ENGLISH else edition_folder(language)
+        (folder / "figures").mkdir(exist_ok=True)
+        with in_language(language):
+            draw(folder / "figures/concept_map.png")

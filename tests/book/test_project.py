@@ -15,7 +15,7 @@ import lessons_lib as ll
 from lessons_lib.metrics.engine.threads import WORTH_A_THREAD
 
 ROOT = Path(__file__).parents[2]
-NOTEBOOKS = sorted((ROOT / "chapters").glob("*.ipynb"))
+NOTEBOOKS = sorted([*ROOT.glob("chapters/*.ipynb"), *ROOT.glob("translations/*/chapters/*.ipynb")])
 
 
 def test_conda_and_pip_ask_for_the_same_packages():
@@ -83,7 +83,7 @@ lessons_lib.metrics.rates.recall = lambda tp, fn: tp / (tp + fn + 1)
     assert b"AssertionError" in run.stderr and "== 6 / 10" in program.splitlines()[line - 1]
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_a_stored_notebook_is_fit_to_read(path):
     for cell in nbformat.read(path, as_version=4).cells:
         assert "nbval" not in (cell.source + str(cell.metadata)).lower()

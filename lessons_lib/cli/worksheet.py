@@ -6,7 +6,7 @@ from secrets import randbelow
 import click
 
 from ..errors import InputError
-from ..language import ENGLISH, in_language, languages
+from ..language import ENGLISH, languages
 
 SEEDS = 10**18
 GUESSABLE = 10**8  # A student could try every seed below this.
@@ -52,8 +52,7 @@ def command(
     if seed is None:
         seed = 1 if chapters is None and not names else GUESSABLE + randbelow(SEEDS - GUESSABLE)
     try:
-        with in_language(lang):
-            written = write_worksheets(out_dir, copies, seed, chapters, questions, names)
+        written = write_worksheets(out_dir, copies, seed, chapters, questions, names, lang)
     except OSError as error:
         raise InputError(f"Cannot write the worksheets to {out_dir}: {error}") from error
     click.echo("\n".join(f"{kind}: {path}" for kind, path in written.files.items()))

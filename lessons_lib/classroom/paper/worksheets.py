@@ -14,7 +14,7 @@ from ...exercises.draw import Draw
 from ...exercises.practising.form import label, where_taught
 from ...exercises.variants import written
 from ...files import write_beside, write_whole
-from ...language import ENGLISH, current_language
+from ...language import ENGLISH, in_language
 from ..pages import render
 from .street_sheet import street_sheet
 
@@ -40,6 +40,7 @@ def write_worksheets(
     chapters: str | None = None,
     questions: int | None = None,
     exercises: Sequence[str] = (),
+    language: str = ENGLISH,
 ) -> Written:
     """Write a file with a paper for each student, and one with the key. An exam has workings too.
 
@@ -54,7 +55,7 @@ def write_worksheets(
     # This pairs papers with their key. The seed would let a student write the key.
     code = sha256(options.encode()).hexdigest()[:6].upper()
     name = code if is_exam else f"seed-{seed}"
-    if (language := current_language()) != ENGLISH:  # The code is the same: so are the numbers.
+    if language != ENGLISH:  # The code is the same: so are the numbers.
         name, options = f"{name}-{language}", f"{options} --lang {language}"
     kinds = ["Worksheets", "Answer key", "Workings"][: 2 + is_exam]
     paths = {kind: folder / f"{kind.lower().replace(' ', '-')}-{name}.html" for kind in kinds}
@@ -65,14 +66,16 @@ def write_worksheets(
                 "Move it, or name another folder."
             )
 
-    papers = [_pages(topics, f"{seed}/{copy}") for copy in range(1, copies + 1)]
+    with in_language(language):
+        papers = [_pages(topics, f"{seed}/{copy}") for copy in range(1, copies + 1)]
     total = sum(map(_points, topics)) * is_exam
     values = {"papers": papers, "code": code, "name": name, "options": options, "total": total}
     values["minutes"] = 5 * ceil(total * MINUTES_A_POINT / 5)
     kept = []
     for kind, path in paths.items():
         template = "key.html" if is_exam and kind == "Answer key" else "worksheets.html"
-        page = render(template, key=kind != "Worksheets", **values).encode()
+        with in_language(language):
+            page = render(template, key=kind != "Worksheets", **values).encode()
         if path.exists() and not {*path.read_bytes().splitlines()[:-2]} <= {*page.splitlines()}:
             kept.append(write_beside(path, path.read_bytes(), "earlier"))
         write_whole(path, page + _checksum_line(page))

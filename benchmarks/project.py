@@ -18,12 +18,11 @@ CANDIDATES = [EXAMPLE, *(EXAMPLE.replace(**{name: getattr(BASELINE, name)}) for 
 
 
 def each_cure(customer: str, seed: int) -> dict[str, bool]:
-    """The customer's own settings get a fair threshold, and the others' the kindest one."""
+    """Each customer's settings, with a threshold chosen afresh on these validation streets."""
     student = Student(customer, seed)
-    return {
-        name: student.passes_fairly(cure) if name == customer else student.could_pass(cure)
-        for name, cure in CURES.items()
-    }
+    possible = [name for name, cure in CURES.items() if student.could_pass(cure)]
+    results = {name: name in possible and student.passes_fairly(CURES[name]) for name in CURES}
+    return results | {"another's, at any threshold": bool(set(possible) - {customer})}
 
 
 def short_cuts(customer: str, seed: int) -> dict[str, bool]:

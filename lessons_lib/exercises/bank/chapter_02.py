@@ -80,7 +80,7 @@ SHIFT_BY_HAND = Generator(
         "shift": draw.whole(2, 6),
     },
     prompt="""A near pedestrian's box is {near} pixels wide, and a far one's is {far}. Each
-        detection has the right size and height, but lies {shift} pixels too far to the right.
+        detection has the right size, but lies {shift} pixels too far to the right.
         Find the IoU of the near pair and of the far pair.""",
     code="""
         ious = [(width - shift) / (width + shift) for width in (near, far)]
@@ -153,7 +153,7 @@ IOU = Function(
     """,
     hints=[
         "Find the width of the overlap, then its height. Each is an overlap of two intervals.",
-        "The overlap's width is `min(right edges) - max(left edges)`, but never less than 0.",
+        "The overlap's width is the smaller right edge minus the larger left edge, but at least 0.",
         r"The union is $|A| + |B| - |A \cap B|$. Look at it before you divide by it.",
     ],
     code="""

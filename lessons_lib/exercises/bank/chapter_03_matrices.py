@@ -138,8 +138,8 @@ BUILD = Function(
     title="Build the matrix",
     difficulty="medium",
     prompt="""
-        Matching has left a list of pairs, `(true class, detected class)`. Classes are numbered from
-        0. A missed object is `(class, None)`, and a box on nothing is `(None, class)`.
+        Matching has left a list of pairs, (true class, detected class). Classes are numbered from
+        0. A missed object is (class, `None`), and a box on nothing is (`None`, class).
 
         Write `tally_matrix(pairs, n_classes)`, which counts them in a confusion matrix. Rows are
         the truth, columns are detections, and background is last. Leave 0 in the background corner.

@@ -10,6 +10,7 @@ from lessons_lib.detector.limits import checked_number
 from lessons_lib.detector.model import train
 from lessons_lib.detector.settings import Settings
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.analysis.diagnosis import diagnose
 from lessons_lib.metrics.data import Detections
 from lessons_lib.metrics.matches import Matches, match
@@ -18,16 +19,30 @@ from lessons_lib.metrics.thresholds import threshold_for_false_alarms
 from lessons_lib.project.camera import Streets, streets
 from lessons_lib.tables import ShownAsTables, Table, number
 
-_AT_LEAST, _AT_MOST = "at least {limit}", "at most {limit}"
+_REACH = N_(
+    "No min_score would meet it. Within the limit on false alarms, recall reaches {recall}."
+)
+_REACH_AT_NIGHT = N_(
+    "No min_score would meet it. Within the limit on false alarms, recall reaches {recall}, "
+    "and {night} at night."
+)
 _BY_ERROR = {
-    "localisation": "The costliest errors are boxes that are too loose. Chapter 9 shows how to "
-    "look at them, and chapter 11 how anchors fit objects and which anchors learn them.",
-    "duplicate": "The costliest errors are second boxes on one object. Chapter 11 shows how NMS "
-    "removes them.",
-    "background": "The costliest errors are boxes on nothing. Chapter 9 shows how to see what they "
-    "have in common, and chapter 12 what hard negatives do.",
-    "missed": "The costliest errors are objects with no box near them. Chapter 9 splits recall by "
-    "size, and chapter 11 measures how well the anchors cover each size.",
+    "localisation": N_(
+        "The costliest errors are boxes that are too loose. Chapter 9 shows how to "
+        "look at them, and chapter 11 how anchors fit objects and which anchors learn them."
+    ),
+    "duplicate": N_(
+        "The costliest errors are second boxes on one object. Chapter 11 shows how NMS "
+        "removes them."
+    ),
+    "background": N_(
+        "The costliest errors are boxes on nothing. Chapter 9 shows how to see what they "
+        "have in common, and chapter 12 what hard negatives do."
+    ),
+    "missed": N_(
+        "The costliest errors are objects with no box near them. Chapter 9 splits recall by "
+        "size, and chapter 11 measures how well the anchors cover each size."
+    ),
 }
 
 
@@ -56,15 +71,15 @@ class Result(ShownAsTables):
     def tables(self) -> list[Table]:
         """A row for each part."""
         rows = [
-            [part.label, part.wanted, part.value, "met" if part.met else "NOT MET"]
+            [part.label, part.wanted, part.value, _("met") if part.met else _("NOT MET")]
             for part in self.parts.values()
         ]
         verdict = (
-            "The brief is met on these streets."
+            _("The brief is met on these streets.")
             if self.passed
-            else "The brief is not met on these streets."
+            else _("The brief is not met on these streets.")
         )
-        return [Table(self.title, ["", "brief", "result", ""], rows, [verdict, *self.advice])]
+        return [Table(self.title, ["", _("brief"), _("result"), ""], rows, [verdict, *self.advice])]
 
 
 def measure(streets: Streets, detections: Detections, min_score: float | None = None) -> Result:
@@ -81,10 +96,8 @@ def measure(streets: Streets, detections: Detections, min_score: float | None = 
         raise InputError("Give the streets themselves, as ll.project.streets(...) made them.")
     every_box = match(streets.truth, detections)
     parts = _parts(streets, every_box.at(min_score))
-    title = "The brief, on {count} streets"
-    return Result(
-        title.format(count=len(streets.images)), parts, _advice(streets, every_box, parts)
-    )
+    title = _("The brief, on {count} streets", count=len(streets.images))
+    return Result(title, parts, _advice(streets, every_box, parts))
 
 
 def check(
@@ -112,24 +125,24 @@ def check(
     training = streets("training", seed, customer=customer)
     detector = train(training.images, training.truth, settings)
     test = streets("test", test_seed, customer=customer)
-    title = "The check for {customer}: seed {seed}, {count} test streets, test_seed {test_seed}"
-    title = title.format(customer=customer, seed=seed, count=len(test.images), test_seed=test_seed)
+    title = N_("The check for {customer}: seed {seed}, {count} test streets, test_seed {test_seed}")
+    title = _(title, customer=customer, seed=seed, count=len(test.images), test_seed=test_seed)
     return replace(measure(test, detector.detect(test.images)), title=title)
 
 
 def _parts(streets: Streets, matches: Matches) -> dict[str, Part]:
     def at_least(limit: float, value: float, label: str) -> Part:
-        return Part(_AT_LEAST.format(limit=limit), value, value >= limit, label)
+        return Part(_("at least {limit}", limit=limit), value, value >= limit, label)
 
     customer = streets.customer
-    parts = {"recall": at_least(customer.min_recall, matches.recall, "recall")}
+    parts = {"recall": at_least(customer.min_recall, matches.recall, _("recall"))}
     if customer.min_night_recall is not None:
         found = ~matches.is_fn[np.isin(streets.truth.image_ids, streets.night)]
         night = ratio(int(found.sum()), len(found))
-        parts["recall at night"] = at_least(customer.min_night_recall, night, "recall at night")
+        parts["recall at night"] = at_least(customer.min_night_recall, night, _("recall at night"))
     alarms, limit = matches.fp / len(streets.images), customer.max_false_alarms
-    wanted = _AT_MOST.format(limit=limit)
-    parts["false alarms a street"] = Part(wanted, alarms, alarms <= limit, "false alarms a street")
+    wanted, label = _("at most {limit}", limit=limit), _("false alarms a street")
+    parts["false alarms a street"] = Part(wanted, alarms, alarms <= limit, label)
     return parts
 
 
@@ -139,44 +152,49 @@ def _advice(streets: Streets, every_box: Matches, parts: dict[str, Part]) -> lis
         return []
     if streets.purpose == "test":  # advice from these streets would be tuning on them
         return [
-            "Go back to the validation streets, and make every change there. Check again when "
-            "they meet each part with more room to spare. Chapter 10 shows how much luck to expect."
+            _(
+                "Go back to the validation streets, and make every change there. Check again "
+                "when they meet each part with more room to spare. Chapter 10 shows how much luck "
+                "to expect."
+            )
         ]
     if any(np.isnan(part.value) for part in parts.values()):
-        return ["These streets have nothing to find for one part of the brief. Use more streets."]
+        return [
+            _("These streets have nothing to find for one part of the brief. Use more streets.")
+        ]
     limit, count = streets.customer.max_false_alarms, len(streets.images)
     point = threshold_for_false_alarms(every_box.curve(), limit, count)
     best = _parts(streets, every_box.at(point.min_score))
     if all(part.met for part in best.values()):
         return [
-            "A lower min_score would meet it."
+            _("A lower min_score would meet it.")
             if parts["false alarms a street"].met
-            else "A higher min_score would meet it.",
-            "Chapter 5 shows how to choose a threshold, and chapter 10 how much room to leave for "
-            "luck.",
+            else _("A higher min_score would meet it."),
+            _(
+                "Chapter 5 shows how to choose a threshold, and chapter 10 how much room to "
+                "leave for luck."
+            ),
         ]
     recall, night = best["recall"], best.get("recall at night")
-    reach = (
-        "No min_score would meet it. Within the limit on false alarms, recall reaches {recall}, "
-        "and {night} at night."
-        if night
-        else "No min_score would meet it. Within the limit on false alarms, recall reaches "
-        "{recall}."
-    )
-    advice = [reach.format(recall=number(recall.value), night=night and number(night.value))]
+    reach = _REACH_AT_NIGHT if night else _REACH
+    advice = [_(reach, recall=number(recall.value), night=night and number(night.value))]
     if every_box.fp / count <= limit:  # the detections may have been filtered before they came here
         advice = [
-            "Even all these detections together find too few, and there are false alarms to spare. "
-            "If the detector's own min_score has removed boxes, lower it first."
+            _(
+                "Even all these detections together find too few, and there are false alarms to "
+                "spare. If the detector's own min_score has removed boxes, lower it first."
+            )
         ]
     if not recall.met:
         costs = diagnose(streets.truth, every_box.detections).costs
         costliest = max(_BY_ERROR, key=lambda kind: costs[kind])
         costliest = costliest if every_box.tp else "missed"  # without a hit, no fix gains anything
-        advice.append(_BY_ERROR[costliest])
+        advice.append(_(_BY_ERROR[costliest]))
     if night and not night.met and (recall.met or night.value < recall.value / 2):
         advice.append(
-            "The night holds it back. Chapter 9 shows how to evaluate one kind of image apart: "
-            "compare the scores of hits by day and at night."
+            _(
+                "The night holds it back. Chapter 9 shows how to evaluate one kind of image apart: "
+                "compare the scores of hits by day and at night."
+            )
         )
     return advice

@@ -9,6 +9,7 @@ import pytest
 
 import lessons_lib as ll
 from lessons_lib import project
+from lessons_lib.language import in_language
 from lessons_lib.project import camera
 from tests.support.customers import CURES, Student
 
@@ -47,6 +48,13 @@ def test_each_unmet_part_is_named_with_advice(detections, min_score, unmet, advi
     result = project.measure(SEEN, detections, min_score)
     assert [name for name, part in result.parts.items() if not part.met] == unmet
     assert result.passed == (not unmet) and advice in repr(result)
+
+
+def test_in_chinese_the_parts_keep_their_names():
+    with in_language("zh"):
+        result = project.measure(SEEN, boxes(alarms=16))
+        assert "未达标" in repr(result) and "调高 min_score" in repr(result)
+    assert list(result.parts) == list(project.measure(SEEN, boxes()).parts)
 
 
 def test_streets_without_a_night_cannot_pass():

@@ -64,7 +64,7 @@ def test_the_headline_follows_the_cap_and_mar100_does_not(cap):
     assert_same(result.ap, run.eval["precision"][:, :, :, 0, at_cap].mean(axis=1).T)
     recalls = [row["AR100"] for row in result.per_class.values()]
     assert_same(recalls, run.eval["recall"][:, :, 0, at_100].mean(axis=0))
-    assert any("--max-detections" in notice for notice in result.notices)
+    assert any("replace(max_detections=None)" in notice for notice in result.notices)
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -104,7 +104,7 @@ def _as_classes(ignore: Ignored) -> list[int]:
     labels = [] if ignore is None else list(ignore) if np.iterable(ignore) else [ignore]
     if not all(isinstance(label, int | np.integer) for label in labels):
         raise InputError(f"ignore must be a class number, or several, and not {ignore!r}.")
-    return [int(label) for label in labels]  # type: ignore[arg-type]
+    return [int(label) for label in labels]
 
 
 def _pixels_by_class(pixels: np.ndarray, ignored: list[int]) -> Counter[int]:

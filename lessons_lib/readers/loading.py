@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from inspect import signature
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ Size = tuple[float, float]
 Names = Path | str | Sequence[str] | Mapping[Id, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
     """What `load` takes beside its two paths."""
 
@@ -72,6 +73,12 @@ def load(truth: Path | str, detections: Path | str, **options: Any) -> tuple[Tru
     """
     loaded_truth, [loaded] = load_several(truth, [detections], **options)
     return loaded_truth, loaded
+
+
+# So that help, tab completion and the reference show each option by name.
+_own = signature(load)
+_shown = [*_own.parameters.values()][:2] + [*signature(Options).parameters.values()]
+load.__signature__ = _own.replace(parameters=_shown)  # type: ignore[attr-defined]
 
 
 def load_several(

@@ -1,5 +1,7 @@
 """Input that could be read in two ways gets the right result, or a notice."""
 
+import pydoc
+
 import pytest
 from PIL import Image
 
@@ -209,3 +211,8 @@ def test_an_images_size_is_that_after_exif_rotation(tmp_path, kind, orientation)
     Image.new("RGB", (100, 200)).save(put(tmp_path / "images" / f"a.{kind}", b""), exif=exif)
     size = (200, 100) if orientation > 4 else (100, 200)
     assert load(tmp_path, YOLO)[0].image_sizes == {"a": size}
+
+
+def test_help_shows_each_option_of_load():
+    shown = pydoc.plain(pydoc.render_doc(ll.load))
+    assert "*, truth_format: str | None = None" in shown and "as_declared: bool = False" in shown

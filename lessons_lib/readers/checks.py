@@ -1,10 +1,7 @@
 """Checks on what was read. Each raises for a mistake, and yields notices for weaker signs."""
 
 import os
-import re
-from collections import defaultdict
 from collections.abc import Iterator
-from unicodedata import normalize
 
 import numpy as np
 
@@ -22,7 +19,7 @@ from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import find, some
 from lessons_lib.readers.files import stem
 from lessons_lib.readers.images import image_stem
-from lessons_lib.readers.parsed import ROTATED, Parsed, error_at, first_row
+from lessons_lib.readers.parsed import ROTATED, Parsed, error_at
 
 MIN_BOXES = 10  # with fewer boxes than this, a percentage of them is no evidence
 MOST_ROWS = 20_000  # that are searched for repeats
@@ -112,27 +109,6 @@ def check_roles(truth: Parsed, detections: Parsed, as_declared: bool) -> Iterato
         yield (
             "The truth has scores, as detections do. They are disregarded; check that the two "
             "sides are not swapped."
-        )
-
-
-def check_named_classes(truth: Parsed) -> Iterator[str]:
-    """Notices for a class that the truth's list lacks, and for one class typed in two ways."""
-    labels = list(dict.fromkeys(truth.labels.values))
-    spellings = defaultdict(list)
-    for name in labels:  # not merged, since "a" and "A" may well be two classes
-        if isinstance(name, str) and not name.isdecimal():
-            spellings[re.sub(r"[\s\0_.,;*-]", "", normalize("NFKC", name).casefold())].append(name)
-    if similar := next((names for names in spellings.values() if len(names) > 1), None):
-        yield (
-            f"Classes of the truth with nearly the same name: {some(similar)}. They count "
-            "apart; if they are one class, spell it one way."
-        )
-    unlisted = [labels[i] for i in np.flatnonzero(find(labels, list(truth.class_names)) < 0)]
-    if truth.class_names and unlisted:
-        where = truth.where(first_row(truth.labels, unlisted[0]))
-        yield (
-            f"The truth's list of classes lacks {some(unlisted)} (first at {where}). Such a class "
-            "counts under its id; check that the list is the right one."
         )
 
 

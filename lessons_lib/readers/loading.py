@@ -150,8 +150,7 @@ def _read(truth: Path, detections: list[Path], options: Options) -> list[Parsed]
     real, *found = name_frames(sides)
     if names is not None:
         real, *found = apply_names(_names(names, encoding), real, found)
-    real = real.noting(*checks.check_flags(real), *checks.check_named_classes(real))
-    return [real, *found]
+    return [real.noting(*checks.check_flags(real)), *found]
 
 
 def _sizes(sides: list[Parsed], images: list[Id], options: Options) -> Sizes:

@@ -106,7 +106,7 @@ def test_a_box_slightly_off_the_image_is_kept_as_it_is(pair):
         ([record(A)], [HIT, record(B, score=0.9)], 1, "scores are equal"),
         ([record(A)], [record(A, score=0.9 - i / 100) for i in range(30)], 1, "look filtered"),
         ([record(A)], [record(A, score=-i) for i in range(101)], 1, "max_detections=None"),
-        ([record(A), record(B, label=9)], [HIT], 0.5, "lacks 9"),
+        ([record(A), record(B, label=9)], [HIT], 0.5, "no detections of '9'"),
         ([record(A, score=0.7)], [HIT], 1, "truth has scores"),
     ],
 )

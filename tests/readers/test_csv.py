@@ -62,7 +62,7 @@ def test_one_class_however_it_is_typed(pair):
 @pytest.mark.parametrize("twin", ["Red car", "red car.", "ｒｅｄ car"])
 def test_names_that_look_like_one_class_stay_apart_with_a_notice(pair, twin):
     result = scored(*pair(f"{HEADER}a,red car,10.5,20,40,30\na,{twin},90,90,9,9"))
-    assert result.summary["mAP"] == 0.5 and noticed(result, "nearly the same name")
+    assert result.summary["mAP"] == 0.5 and noticed(result, f"no detections of {twin!r}")
 
 
 def test_ids_that_a_data_frame_wrote_as_floats(pair):

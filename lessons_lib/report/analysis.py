@@ -58,15 +58,6 @@ class Analysis:
             name: self.matches.curve(label.get(name, name)) for name in self.result.class_names
         }
 
-    def dropped_classes(self) -> tuple[list[str], float]:
-        """The classes that leave the mean with the missed objects, and the mAP that this adds."""
-        matches, (rows, _) = self.matches, self.diagnosis.cases("missed")
-        missed = np.bincount(matches.truth_class[rows], minlength=len(matches.n_truth))
-        dropped = np.flatnonzero((missed == matches.n_truth) & (missed > 0))
-        left = np.count_nonzero(matches.n_truth) - len(dropped)
-        gain = self.diagnosis.mAP * len(dropped) / left if left else 0  # each had an AP of 0
-        return [matches.class_names[i] for i in dropped], gain
-
     def classes(self) -> list[str]:
         """Class names from the weakest up, and last those without a metric."""
         values = {name: row[self.metric] for name, row in self.result.per_class.items()}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from lessons_lib.metrics.checks.notices import about_coverage
 from lessons_lib.report.analysis import Analysis
 from lessons_lib.tables import number
 
@@ -21,7 +22,7 @@ def findings(analysis: Analysis) -> list[str]:
     """The report's opening sentences, the most important first.
 
     >>> import lessons_lib as ll
-    >>> findings(Analysis(*ll.pedestrian_scene()))[1].split(":")[0]
+    >>> findings(Analysis(*ll.pedestrian_scene()))[2].split(":")[0]
     'The costliest errors are missed objects'
     """
     if not analysis.matches.n_truth.any():
@@ -31,7 +32,7 @@ def findings(analysis: Analysis) -> list[str]:
     finders = (
         _deployed,
         _headline,
-        _without_detections,
+        _coverage,
         _costliest,
         _never_found,
         _sizes,
@@ -72,33 +73,13 @@ def _deployed(analysis: Analysis) -> str:
     )
 
 
-def _without_detections(analysis: Analysis) -> str:
-    if not (images := analysis.result.images_without_detections):
-        return ""
-    have = "has" if len(images) == 1 else "have"
-    which = "of the chosen classes" if analysis.truth.left_out else "at all"
-    return (
-        f"{counted(len(images), 'image')} with objects {have} no detections {which}: "
-        f"{_listed(images, 3)}. If the detector's output was lost or filtered, mAP is too low."
-    )
+def _coverage(analysis: Analysis) -> str:
+    return about_coverage(analysis.result._data)
 
 
 def _listed(names: Sequence[object], most: int = 5) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(f"“{name}”" for name in names[:most]) + more
-
-
-def dropped_from_the_mean(analysis: Analysis) -> str:
-    """A warning if the cost of missed objects is mostly that of whole classes leaving the mean."""
-    names, gain = analysis.dropped_classes()
-    if not (gain >= _VISIBLE and 2 * gain > analysis.diagnosis.costs["missed"]):
-        return ""
-    return (
-        f"Most of the gain from missed objects ({gain:.3f}) comes from dropping "
-        f"{counted(len(names), 'class', 'classes')} from the mean, since every object is missed in "
-        f"{_listed(names)}. If the detector is not meant to find those, choose its classes with "
-        "--classes or ll.select_classes."
-    )
 
 
 def _costliest(analysis: Analysis) -> str:
@@ -116,7 +97,7 @@ def _costliest(analysis: Analysis) -> str:
     if others:
         sentence += f" Next come {_ERRORS[others[0]]}, which cost {costs[others[0]]:.3f}."
     if "missed" in [first, *others[:1]]:
-        sentence = f"{sentence} {dropped_from_the_mean(analysis)}".rstrip()
+        sentence += " A class whose objects are all missed leaves the mean with them."
     return sentence
 
 

@@ -18,7 +18,7 @@ from lessons_lib.metrics.matches import MinScore
 from lessons_lib.metrics.protocol import Protocol, Thresholds
 from lessons_lib.report import pictures
 from lessons_lib.report.analysis import Analysis, best_threshold
-from lessons_lib.report.findings import counted, dropped_from_the_mean, findings
+from lessons_lib.report.findings import counted, findings
 from lessons_lib.tables import Table, _text
 
 MOST_IN_FULL_MATRIX = 150  # classes
@@ -100,7 +100,6 @@ def _render(analysis: Analysis) -> str:
         vars(analysis),
         truth_name=_name_of(analysis.truth.source),
         detections_name=_name_of(analysis.detections.source),
-        dropped=dropped_from_the_mean(analysis),
         counted=counted,
         palette=PALETTE,
         meanings=ERROR_TYPES,

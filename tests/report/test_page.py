@@ -125,18 +125,15 @@ def test_the_report_names_its_inputs_but_not_their_whole_paths(report, tmp_path)
 def test_images_with_objects_and_no_detections_are_counted():
     truth = ll.Truth([BOX] * 4, "car", ["a", "b", "b", "c"], all_image_ids=[*"abcd"])
     detections = ll.Detections([BOX] * 2, [0.9, 0.1], ["car", "bus"], ["a", "c"])
-    words = "1 image with objects has no detections at all: “b”."
-    assert words in said(truth, detections)
-    assert "no detections at all" not in said(truth.select(image_ids=[*"acd"]), detections)
-    cars = ll.select_classes(truth.replace(labels=["car", "bus", "bus", "car"]), detections, "car")
-    assert "no detections of the chosen classes: “c”" in said(*cars)
+    assert "Images with objects and no detection: 1 of 3." in said(truth, detections)
+    assert "no detection: 0 of 2." in said(truth.select(image_ids=[*"acd"]), detections)
 
 
 def test_a_gain_from_dropping_classes_is_called_that():
     detections = ll.Detections([BOX], [0.9], "car", 1)
     words = said(ll.Truth([BOX] * 2, ["car", "bus"], [1, 2]), detections)
-    assert "from 0.500 to 1.000" in words and "(0.500) comes from dropping 1 class" in words
-    assert "dropping" not in said(ll.Truth([BOX] * 2, "car", [1, 2]), detections)
+    assert "from 0.500 to 1.000" in words and "all missed leaves the mean" in words
+    assert "no object is found in 1 class: “bus”" in words
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,6 @@ def findings(analysis: Analysis) -> list[str]:
         _sizes,
         _classes,
         _threshold,
-        _confusion,
     )
     return [sentence for finder in finders if (sentence := finder(analysis))]
 
@@ -145,15 +144,6 @@ def _threshold(analysis: Analysis) -> str:
         f"{chosen.tp:,} of {counted(chosen.tp + chosen.fn, 'object')}, at the price of "
         f"{counted(chosen.fp, 'false positive')}."
     )
-
-
-def _confusion(analysis: Analysis) -> str:
-    mix_ups = analysis.mix_ups()
-    if not mix_ups or mix_ups[0][2] < 2:
-        return ""
-    real, taken_for, n = mix_ups[0]
-    mix_up = f"“{real}” taken for “{taken_for}”: {n:,} times"
-    return f"{analysis.kept.capitalize()}, no mix-up is more common than {mix_up}."
 
 
 def _at_iou(analysis: Analysis) -> str:

@@ -29,8 +29,9 @@ def test_a_shortened_threshold_keeps_the_same_detections(scores, expected):
 
 def test_mix_ups_run_from_truth_to_prediction():
     truth = ll.Truth([BOX] * 3, ["bus", "bus", "car"], [1, 2, 3])
-    words = said(truth, ll.Detections([BOX] * 3, [0.9, 0.8, 0.7], "car", [1, 2, 3]))
-    assert "“bus” taken for “car”: 2 times" in words
+    detections = ll.Detections([BOX] * 3, [0.9, 0.8, 0.7], "car", [1, 2, 3])
+    words = said(truth, detections)
+    assert Analysis(truth, detections).mix_ups() == [("bus", "car", 2)]
     assert "no object is found in 1 class: “bus”." in words
 
 

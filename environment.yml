@@ -17,7 +17,6 @@ dependencies:
   - numpy>=2.0
   - pillow>=10.1
   - pyyaml>=6.0
-  - rich>=13.7
   - shapely>=2.0.4
   - pip
   - pip:

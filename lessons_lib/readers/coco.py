@@ -14,7 +14,7 @@ import numpy as np
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import Floats
 from lessons_lib.metrics.data.ids import Coded, Id, find
-from lessons_lib.readers.files import Encoding, opened, with_progress
+from lessons_lib.readers.files import Encoding, opened
 from lessons_lib.readers.parsed import ROTATED, Coder, Parsed, clean_id, coded, error_at
 from lessons_lib.readers.shapes import quarter_turned
 
@@ -175,8 +175,7 @@ def _read_results(file: BinaryIO, start: int, path: Path) -> Parsed:
     boxes, labels, images = [], Coder(), Coder()
     scores: list[Floats] = []
     file_names: dict[Id, str] = {}
-    n_slices = file.seek(0, io.SEEK_END) // SLICE + 1
-    for records in with_progress(_slices(file, start, path), n_slices, "Reading detections"):
+    for records in _slices(file, start, path):
         if records and isinstance(records[0], Annotation):
             _turn_upright(records, lambda row: f"{path}, record $[{sum(map(len, scores)) + row}]")
         boxes.append(_boxes(records).T.copy())  # column by column, as Detections stores them

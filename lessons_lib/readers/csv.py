@@ -11,7 +11,7 @@ import numpy as np
 from lessons_lib.metrics.arrays import Floats
 from lessons_lib.metrics.data.ids import Coded
 from lessons_lib.readers.columns import parsed_table
-from lessons_lib.readers.files import Encoding, with_progress
+from lessons_lib.readers.files import Encoding
 from lessons_lib.readers.header import Header
 from lessons_lib.readers.parsed import Coder, Parsed, clean_id, coded, error_at
 
@@ -121,8 +121,7 @@ def read(path: Path, encoding: Encoding) -> Parsed:
     as_text = [*(columns[m] for m in TEXT if m in columns), *header.videos.values(), *rivals]
     coders = {i: Coder() for i in [*as_text, *header.before_frame]}
     pieces: dict[str, list[Floats]] = {m: [np.zeros(0)] for m in columns if m not in TEXT}
-    batches = iter(lambda: list(islice(rows, BATCH)), [])
-    for batch in with_progress(batches, table.text.count("\n") // BATCH + 1, "Reading rows"):
+    while batch := list(islice(rows, BATCH)):
         cells = list(zip(*batch))
         for i, coder in coders.items():
             coder.add(cells[i])

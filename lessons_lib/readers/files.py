@@ -1,21 +1,15 @@
-"""Opening files and folders, with a limit on size and a progress bar on a terminal."""
+"""Opening files and folders, with a limit on size."""
 
 import os
-import sys
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple
 
 from lessons_lib.errors import option
 from lessons_lib.readers.parsed import error_at
 
-T = TypeVar("T")
-
 LARGEST_FILE = 2 * 1024**3
-BAR_DELAY = 0.5  # seconds before a progress bar appears
 
 
 @contextmanager
@@ -88,21 +82,3 @@ def stem(file: str) -> str:
     """
     name = os.path.basename(file)
     return name.rpartition(".")[0] or name
-
-
-def with_progress(items: Iterable[T], total: int, message: str) -> Iterator[T]:
-    """The items, with a bar on stderr once they take a while, if stderr is a terminal."""
-    rest = iter(items)
-    if not (sys.stderr and sys.stderr.isatty()):
-        yield from rest
-        return
-    started = time.monotonic()
-    for done, item in enumerate(rest):
-        if time.monotonic() - started < BAR_DELAY:
-            yield item
-            continue
-        from rich.console import Console
-        from rich.progress import track
-
-        later, stderr = chain([item], rest), Console(stderr=True)
-        yield from track(later, message, total, completed=done, console=stderr, transient=True)

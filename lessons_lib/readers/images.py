@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lessons_lib.metrics.data.ids import Id
-from lessons_lib.readers.files import files_in, with_progress
+from lessons_lib.readers.files import files_in
 from lessons_lib.readers.parsed import Parsed, Sizes, clean_id, error_at
 
 EXTENSIONS = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif", ".ppm")
@@ -87,7 +87,7 @@ def sizes_of(files: dict[Id, str]) -> Sizes:
         return sizes
     from PIL import Image
 
-    for image, file in with_progress(files.items(), len(files), "Measuring images"):
+    for image, file in files.items():
         try:
             with warnings.catch_warnings(action="ignore"), Image.open(file) as picture:
                 # PNG's own getexif() would decode the whole picture; this reads just the header.

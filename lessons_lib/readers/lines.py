@@ -8,7 +8,7 @@ import numpy as np
 
 from lessons_lib.metrics.arrays import Floats, Ints
 from lessons_lib.metrics.data.ids import Coded, Id
-from lessons_lib.readers.files import Encoding, files_in, stem, with_progress
+from lessons_lib.readers.files import Encoding, files_in, stem
 from lessons_lib.readers.parsed import clean_id, error_at
 
 NUMBER = re.compile(r"(?<![^\s,;])[-+]?\.?\d[\d.e+-]*(?![^\s,;])")
@@ -51,7 +51,7 @@ class Lines:
         self.files: list[str] = []
         self.skipped: list[str] = []
         self.text: list[str] = []
-        for file in with_progress(files, len(files), "Reading labels"):
+        for file in files:
             lines = list(filter(None, map(str.strip, encoding.read(file).splitlines())))
             if lines and len(files) > 1 and not holds_labels(lines):
                 self.skipped.append(file)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.metrics.data.ids import Id, find
-from lessons_lib.readers.files import Encoding, read_bytes, stem, with_progress
+from lessons_lib.readers.files import Encoding, read_bytes, stem
 from lessons_lib.readers.images import image_stem
 from lessons_lib.readers.lines import Lines, is_number
 from lessons_lib.readers.parsed import ROTATED, Parsed, clean_id, coded, error_at
@@ -33,7 +33,7 @@ def read_annotations(path: Path, found: list[str], encoding: Encoding) -> Parsed
     images: list[Id] = []
     rows: list[float] = []
     labels, places, sizes, file_names, skipped = [], [], {}, {}, []
-    for file in with_progress(found, len(found), "Reading annotations"):
+    for file in found:
         root = _parse(file, encoding)
         if root.tag.lower() != "annotation":
             skipped.append(file)

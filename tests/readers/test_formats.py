@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 
 import lessons_lib as ll
-from lessons_lib.readers import files
 from tests.support.label_files import (
     SIZE,
     WRITERS,
@@ -177,13 +176,3 @@ def test_too_many_boxes_in_one_image(tmp_path):
     truth = folder(tmp_path / "t", {"a.txt": "0 .5 .5 .2 .2"})
     detections = folder(tmp_path / "d", {"a.txt": "0 .5 .5 .2 .2 .9\n" * 100_001})
     assert "100,001 boxes" in refusal(truth, detections)
-
-
-@pytest.mark.parametrize("terminal", [True, False])
-def test_progress_shows_only_on_a_terminal(monkeypatch, capsys, terminal):
-    monkeypatch.setattr(files, "BAR_DELAY", 0)
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
-    assert list(files.with_progress(range(5), 5, "Reading")) == [0, 1, 2, 3, 4]
-    out, err = capsys.readouterr()
-    assert not out and ("Reading" in err) == terminal

@@ -20,7 +20,6 @@ def lines(
     ylabel: str,
     *,
     log_x: bool = False,
-    log_y: bool = False,
     ylim: tuple[float, float] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -41,8 +40,6 @@ def lines(
         ax.set_xscale("log")
     elif x.dtype.kind in "iu":
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    if log_y:
-        ax.set_yscale("log")
     if ylim:
         ax.set_ylim(ylim)
     legend(ax, entries)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from lessons_lib.metrics.checks.notices import about_coverage
+from lessons_lib.metrics.data.ids import counted
 from lessons_lib.report.analysis import Analysis
 from lessons_lib.tables import number
 
@@ -40,15 +41,6 @@ def findings(analysis: Analysis) -> list[str]:
         _threshold,
     )
     return [sentence for finder in finders if (sentence := finder(analysis))]
-
-
-def counted(n: int, one: str, many: str = "") -> str:
-    """A number with its noun.
-
-    >>> counted(1, "class", "classes"), counted(1200, "image")
-    ('1 class', '1,200 images')
-    """
-    return f"{n:,} {one if n == 1 else many or one + 's'}"
 
 
 def _headline(analysis: Analysis) -> str:

@@ -13,12 +13,13 @@ from lessons_lib.errors import InputError
 from lessons_lib.files import write_whole
 from lessons_lib.metrics.analysis.diagnosis import ERROR_TYPES
 from lessons_lib.metrics.data import Detections, Truth
+from lessons_lib.metrics.data.ids import counted
 from lessons_lib.metrics.evaluation import SHOWN_BY_CLASS
 from lessons_lib.metrics.matches import MinScore
 from lessons_lib.metrics.protocol import Protocol, Thresholds
 from lessons_lib.report import pictures
 from lessons_lib.report.analysis import Analysis, best_threshold
-from lessons_lib.report.findings import counted, findings
+from lessons_lib.report.findings import findings
 from lessons_lib.tables import Table, _text
 
 MOST_IN_FULL_MATRIX = 150  # classes

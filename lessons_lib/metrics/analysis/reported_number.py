@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import find, some
+from lessons_lib.metrics.data.ids import counted, find, some
 from lessons_lib.metrics.evaluation import MEANINGS, Evaluation, evaluate
 from lessons_lib.metrics.protocol import Protocol
 
@@ -103,7 +103,7 @@ def _evaluations(
     """The results after so many accidents: a score filter, a converter, or images left out."""
     truths, filtered, kept = {"": truth}, {"": detections}, detections
     if (flagged := truth.crowd | truth.difficult).any():
-        deleted = f"without the {_count(int(flagged.sum()), 'object')} flagged crowd or difficult"
+        deleted = f"without the {counted(flagged.sum(), 'object')} flagged crowd or difficult"
         truths[deleted] = truth.select(~flagged)
     for min_score in USUAL_MIN_SCORES if n_accidents else ():
         if 0 < kept.at_least(min_score).sum() < len(kept):
@@ -115,7 +115,7 @@ def _evaluations(
         if len(accidents) == n_accidents:
             yield evaluate(objects, found, protocol=protocol), accidents
         elif len(accidents) == n_accidents - 1 and n:
-            left_out = f"without the {_count(n, 'image')} with no detections"
+            left_out = f"without the {counted(n, 'image')} with no detections"
             part = evaluate(objects, found, protocol=protocol).subset(found.images)
             yield part, (*accidents, left_out)
 
@@ -128,7 +128,3 @@ def _metrics(result: Evaluation, wanted: Sequence[str], accidents: tuple[str, ..
         for name, value in result.summary.items()
         if name in wanted and not math.isnan(value)
     ]
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.arrays import Floats, Ints, as_floats, plain
 from lessons_lib.metrics.boxes import FORMATS, areas_of, convert_boxes, is_inverted
-from lessons_lib.metrics.data.ids import Coded, Id, encode, find, id_list
+from lessons_lib.metrics.data.ids import Coded, Id, counted, encode, find, id_list
 from lessons_lib.metrics.rotated import upright_bounds
 
 MOST_BOXES_IN_AN_IMAGE = 100_000
@@ -95,10 +95,9 @@ class Boxes:
         return len(self.boxes)
 
     def __repr__(self) -> str:
-        counts = [(len(self), "box", "es"), (len(self.classes), "class", "es")]
-        counts.append((len(self.images), "image", "s"))
-        words = (f"{n:,} {word}{'' if n == 1 else plural}" for n, word, plural in counts)
-        return f"{type(self).__name__}({', '.join(words)})"
+        boxes = counted(len(self), "box", "boxes")
+        classes = counted(len(self.classes), "class", "classes")
+        return f"{type(self).__name__}({boxes}, {classes}, {counted(len(self.images), 'image')})"
 
     @property
     def labels(self) -> np.ndarray:

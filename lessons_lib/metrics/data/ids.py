@@ -150,6 +150,15 @@ def id_list(values: Any, what: str) -> list[Id]:
     return [as_id(value, what) for value in values]
 
 
+def counted(n: int, one: str, many: str = "") -> str:
+    """A number with its noun.
+
+    >>> counted(1, "class", "classes"), counted(1200, "image")
+    ('1 class', '1,200 images')
+    """
+    return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
 def some(values: Sequence[object], most: int = 3) -> str:
     """The first few values, for a message.
 

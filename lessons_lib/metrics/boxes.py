@@ -49,11 +49,8 @@ def as_corners(boxes: ArrayLike, what: str = "boxes") -> Floats:
     inverted = is_inverted(corners)
     if inverted.any():
         row = int(inverted.argmax())
-        raise InputError(
-            f"Row {row} of {what} is inverted: {corners[row].tolist()}. "
-            "Corners are (x1, y1, x2, y2), with x1 <= x2 and y1 <= y2.",
-            row,
-        )
+        rule = "Corners are (x1, y1, x2, y2), with x1 <= x2 and y1 <= y2."
+        raise InputError.in_row(row, what, f"is inverted: {corners[row].tolist()}. {rule}")
     return corners
 
 

@@ -133,11 +133,8 @@ def _checked(solids: ArrayLike, what: str, width: int | None = None) -> Floats:
     negative = (_sides(rows) < 0).any(axis=1)
     if negative.any():
         row = int(negative.argmax())
-        raise InputError(
-            f"Row {row} of {what} has a negative side: {rows[row].tolist()}. "
-            "A row holds the centre, then the sides, then the yaw.",
-            row,
-        )
+        rule = "A row holds the centre, then the sides, then the yaw."
+        raise InputError.in_row(row, what, f"has a negative side: {rows[row].tolist()}. {rule}")
     return rows
 
 

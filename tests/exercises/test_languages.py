@@ -90,7 +90,9 @@ def test_an_option_can_be_given_by_its_words_in_either_language(language):
         with in_language("en"):
             english = list(exercise.options)
         with in_language("zh"):
-            chinese = [option.replace(" ", "").rstrip("。") for option in exercise.options]
+            chinese = [
+                re.sub(f" (?={WIDE})|(?<={WIDE}) |。$", "", text) for text in exercise.options
+            ]
         ll.set_language(language)
         for letter, *words in zip("abcdefgh"[: len(english)], english, chinese, strict=True):
             for answer in [*words, f"选项{letter}"]:

@@ -12,6 +12,7 @@ from nbformat.v4 import new_markdown_cell
 from lessons_lib.errors import InputError
 from lessons_lib.language import language_of
 from lessons_lib.workbook import MANIFEST, Changes, copy_book
+from lessons_lib.workbook.chapter import NOTE
 from tests.support.learners import contents
 from tests.workbook.test_update import FIRST, PROGRESS, SIX, answer, passed, read, write
 
@@ -71,6 +72,22 @@ def test_answers_notes_and_progress_follow_each_change_of_language(book, mine):
         assert all(cell in read(edition / SIX).cells for cell in rest)
         assert contents(mine)[SHEET] == (edition / SHEET).read_bytes()
         assert contents(mine)[PROGRESS] == progress
+
+
+def test_a_note_under_every_cell_of_the_real_book_stays_there(tmp_path):
+    copy_book(tmp_path)
+    paths, places = sorted(tmp_path.glob("chapters/*.ipynb")), {}
+    for path in paths:
+        notebook = read(path)
+        pairs = ((cell, new_markdown_cell(f"On {cell.id}")) for cell in notebook.cells)
+        notebook.cells = [cell for pair in pairs for cell in pair]
+        places[path] = [cell.source for cell in notebook.cells[1::2]]
+        write(path, notebook)
+    for language in "zh", "en":
+        copy_book(tmp_path, language=language)
+        for path in paths:
+            cells = [cell for cell in read(path).cells if cell.id != NOTE]
+            assert [cell.source for cell in cells[1::2]] == places[path]
 
 
 @pytest.mark.parametrize("then", ["zh", "en"])

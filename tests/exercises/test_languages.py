@@ -3,11 +3,13 @@
 import html
 import re
 
+import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell, new_notebook
 
 import lessons_lib as ll
 from lessons_lib.exercises.cells import exercise_cells
-from lessons_lib.exercises.practising.form import form_html
+from lessons_lib.exercises.practising.form import form_html, links_html
 from lessons_lib.exercises.questions import Construction, Prediction
 from lessons_lib.exercises.variants import Variant
 from lessons_lib.language import COMMENT, WIDE, in_language
@@ -132,3 +134,12 @@ def test_a_self_tests_result_is_read_in_the_language_of_the_day():
     kept = ll.self_test("4", history=test.history)
     assert kept.finished and all(verdict.cause for _, verdict in kept.to_reread)
     assert_chinese(*words_of(form_html(kept)))
+
+
+def test_a_link_to_a_chinese_heading_names_its_cell(tmp_path, monkeypatch):
+    cells = [new_markdown_cell(f"## 两个问题{more}", id=f"n{len(more)}") for more in ("之前", "")]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "04_precision_recall.ipynb")
+    monkeypatch.chdir(tmp_path)
+    ll.set_language("zh")
+    link = '<a href="04_precision_recall.ipynb#cell-id=n0">第 4 章“两个问题”</a>'
+    assert link in links_html(ll.self_test("4"))

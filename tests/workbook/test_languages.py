@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_markdown_cell
 
+from lessons_lib.cli.open import _settings_for_menus
 from lessons_lib.errors import InputError
 from lessons_lib.language import language_of
 from lessons_lib.workbook import MANIFEST, Changes, copy_book
@@ -123,3 +124,12 @@ def test_a_newer_workbook_keeps_its_language_and_a_translation_is_no_workbook(bo
         with pytest.raises(InputError):
             copy_book(folder, book, "zh")
     assert (contents(mine), contents(book)) == before
+
+
+@pytest.mark.parametrize(("language", "said"), [("zh", "language-pack-zh-CN.\n"), ("en", "")])
+def test_a_missing_language_pack_is_named(book, mine, monkeypatch, capsys, language, said):
+    monkeypatch.setattr("lessons_lib.cli.open.entry_points", lambda **which: [])
+    copy_book(mine, book, "zh")
+    copy_book(mine, book, language)
+    _settings_for_menus(mine)
+    assert capsys.readouterr().out.rpartition("jupyterlab-")[2] == said

@@ -1,6 +1,8 @@
 """A sitting as an HTML form. `form.js` makes its buttons work, in a notebook or on a web page."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from pathlib import Path
@@ -98,8 +100,17 @@ def _link(question: Exercise, site: str = "") -> str:
         return f'<a href="{escape(site)}chapters/{name}.html#{anchor}" target="_blank">{words}</a>'
     for path in f"{name}.ipynb", f"chapters/{name}.ipynb":
         if Path(path).exists():
-            return f'<a href="{path}#{escape(_(section).replace(" ", "-"))}">{words}</a>'
+            return f'<a href="{path}#{escape(_anchor(path, _(section)))}">{words}</a>'
     return words
+
+
+def _anchor(notebook: str, heading: str) -> str:
+    """JupyterLab follows a link only to a heading in ASCII. Any other is reached by its cell."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        for cell in [] if heading.isascii() else json.loads(Path(notebook).read_bytes())["cells"]:
+            if f"## {heading}\n" in "".join(cell["source"]) + "\n":
+                return f"cell-id={cell['id']}"
+    return heading.replace(" ", "-")
 
 
 def _picture(question: Variant, svg: str) -> str:

@@ -1,5 +1,8 @@
 """Windows gives redirected output its own code page, which lacks most symbols."""
 
+import io
+from contextlib import redirect_stdout
+
 import pytest
 
 import lessons_lib as ll
@@ -21,12 +24,13 @@ def results():
         ll.recall_by_size(matches),
         ll.best_f1_threshold(matches.curve()),
         ll.calibration(matches.curve().hits, matches.curve().scores),
-        ll.progress(),
     ]
 
 
 @pytest.mark.parametrize("code_page", ["cp1252", "cp936"])
 def test_every_result_can_be_printed(results, code_page):
-    for result in results:
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), code_page)):
+        progress = ll.progress()  # which chooses its marks by the stream
+    for result in [*results, progress]:
         text = str(result)
         assert text.encode(code_page, "replace").decode(code_page) == text

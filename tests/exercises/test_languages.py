@@ -13,6 +13,7 @@ from lessons_lib.exercises.practising.form import form_html, links_html
 from lessons_lib.exercises.questions import Construction, Prediction
 from lessons_lib.exercises.variants import Variant
 from lessons_lib.language import COMMENT, WIDE, in_language
+from lessons_lib.language import _ as gettext
 from tests.support.learners import answer_from, answers_in, verdict_on
 
 ALL = ll.all_exercises()
@@ -137,9 +138,10 @@ def test_a_self_tests_result_is_read_in_the_language_of_the_day():
 
 
 def test_a_link_to_a_chinese_heading_names_its_cell(tmp_path, monkeypatch):
-    cells = [new_markdown_cell(f"## 两个问题{more}", id=f"n{len(more)}") for more in ("之前", "")]
+    ll.set_language("zh")
+    heading = gettext("Two questions")
+    cells = [new_markdown_cell(f"## {heading}{more}", id=f"n{len(more)}") for more in ("之前", "")]
     nbformat.write(new_notebook(cells=cells), tmp_path / "04_precision_recall.ipynb")
     monkeypatch.chdir(tmp_path)
-    ll.set_language("zh")
-    link = '<a href="04_precision_recall.ipynb#cell-id=n0">第 4 章“两个问题”</a>'
+    link = f'<a href="04_precision_recall.ipynb#cell-id=n0">第 4 章“{heading}”</a>'
     assert link in links_html(ll.self_test("4"))

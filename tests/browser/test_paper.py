@@ -1,11 +1,18 @@
 import re
 
+import pytest
+
 from lessons_lib.classroom.paper.worksheets import CLAIMS, write_worksheets
 from lessons_lib.exercises.catalogue import all_generators
+from lessons_lib.language import languages
 
 
-def test_each_page_of_a_paper_prints_on_one_side_and_the_key_fits_across(browser, tmp_path):
-    written = write_worksheets(tmp_path, copies=2, seed=1, exercises=[*all_generators(), *CLAIMS])
+@pytest.mark.parametrize("language", languages())
+def test_each_page_of_a_paper_prints_on_one_side_and_the_key_fits_across(
+    browser, tmp_path, language
+):
+    names = [*all_generators(), *CLAIMS]
+    written = write_worksheets(tmp_path, copies=2, seed=1, exercises=names, language=language)
     with browser.new_page(viewport={"width": 964, "height": 700}) as page:  # Letter, lying down
         for kind in "Worksheets", "Workings":
             page.goto(written.files[kind].as_uri())

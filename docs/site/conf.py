@@ -1,5 +1,6 @@
 """Sphinx's settings. The build copies this file into the folder where it has gathered the pages."""
 
+import json
 import re
 import socket
 import time
@@ -12,7 +13,10 @@ from sphinx.search.en import SearchEnglish
 from sphinx.util import logging
 from sphinxcontrib import katex
 
-project = html_title = "From Jaccard to mAP"
+edition = json.loads(Path(__file__).with_name("edition.json").read_bytes())
+project = html_title = edition["title"]
+language = edition["locale"]
+html_search_language = "en"  # `EnglishWithChinese`, below
 extensions = ["myst_nb", "sphinxcontrib.katex"]
 include_patterns = ["*.md", "chapters/*.ipynb", "chapters/data/*/*.md", "docs/*.md", "reference/*"]
 highlight_language = "none"
@@ -23,6 +27,7 @@ toc_object_entries_show_parents = "hide"
 myst_enable_extensions = ["colon_fence", "dollarmath", "html_image", "strikethrough", "tasklist"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
+myst_url_schemes = ["http", "https", "mailto", "site"]  # the last leads to another language
 nb_execution_mode = "off"
 nb_merge_streams = True
 
@@ -37,7 +42,7 @@ html_static_path = ["_static"]
 html_extra_path = ["_extra"]  # the slides
 html_favicon = "_static/icon.svg"
 html_css_files = ["widget.css", "form.css", "site.css"]
-html_js_files = [(f"{live.name}/page.js", {"type": "module"})]
+html_js_files = ["edition.js", (f"{live.name}/page.js", {"type": "module"})]
 html_copy_source = html_show_copyright = html_domain_indices = html_use_index = False
 html_context = {"default_mode": "auto"}
 html_theme_options = {
@@ -74,10 +79,11 @@ def allow_breaks(app: Sphinx, doctree: nodes.document) -> None:
         node[:] = [nodes.Text(r"\qquad\allowbreak".join(f"{{{part} }}" for part in parts))]
 
 
-def prefer_named_links(app: Sphinx, doctree: nodes.document) -> None:
-    """A section's own link stays its title, not the numbered label that the glossary uses."""
-    for section in doctree.findall(nodes.section):
-        section["ids"].sort(key=lambda id: id.startswith(("section-", "index-")))
+def name_sections(app: Sphinx, doctree: nodes.document) -> None:
+    """A section's link is its English title in every language, so one link serves them all."""
+    ids = edition["section_ids"].get(app.env.docname, [])
+    for section, own in zip(doctree.findall(nodes.section), ids):
+        section["ids"] = [own, *(other for other in section["ids"] if other not in ids)]
 
 
 def check_maths(app: Sphinx, doctree: nodes.document) -> None:
@@ -91,18 +97,18 @@ def check_maths(app: Sphinx, doctree: nodes.document) -> None:
 
 
 class EnglishWithChinese(SearchEnglish):
-    """Chinese has no spaces between its words, so every part of a Chinese term is indexed."""
+    """Chinese has no spaces between its words, so each character and each pair is indexed."""
 
     def split(self, input: str) -> list[str]:
-        runs = re.findall(r"[\u4e00-\u9fff]+", input)
-        parts = [run[i:j] for run in runs for j in range(len(run) + 1) for i in range(j)]
-        return super().split(input) + parts
+        pieces = re.split(r"([\u4e00-\u9fff]+)", input)
+        parts = [run[i : i + n] for run in pieces[1::2] for i in range(len(run)) for n in (1, 2)]
+        return super().split(" ".join(pieces[::2])) + parts
 
 
 def setup(app: Sphinx) -> None:
     """Sphinx calls this, as it does for an extension."""
     katex.KaTeXServer.start_server_process = staticmethod(start_katex)  # not used on Windows
     app.add_search_language(EnglishWithChinese)
-    app.connect("doctree-read", prefer_named_links, priority=100)  # before the contents are listed
+    app.connect("doctree-read", name_sections, priority=100)  # before the contents are listed
     app.connect("doctree-read", allow_breaks)
     app.connect("doctree-read", check_maths)

@@ -353,6 +353,7 @@ def test_stored_pictures_can_be_read_on_a_phone(new_reader):
     assert picture.bounding_box()["width"] <= 360
 
 
-def test_the_cheat_sheet_prints_on_one_page(new_reader):
-    page = new_reader().open("docs/cheat-sheet.html").page
+@pytest.mark.parametrize("folder", ["", "zh/"])
+def test_the_cheat_sheet_prints_on_one_page(new_reader, folder):
+    page = new_reader().open(f"{folder}docs/cheat-sheet.html").page
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1

@@ -1,19 +1,17 @@
-"""The decks, built without Sphinx and shown in Chromium with every other host blocked."""
+"""The decks, shown in Chromium with every other host blocked."""
 
 import re
-import shutil
 
 import pytest
 from click import ClickException
 from playwright.sync_api import expect
 
 import lessons_lib as ll
-from docs.site.builder.assets import fetch_assets
+from docs.site.builder.editions import folder_of
 from docs.site.builder.quotes import find_cell
-from docs.site.builder.slides import SOURCES, read_deck, write_decks
-from docs.site.builder.static import write_static
+from docs.site.builder.slides import SOURCES, read_deck
+from lessons_lib.language import in_language, languages
 from tests.support.live_lab import PATIENCE
-from tests.support.web_edition import ROOT
 
 DECKS = sorted(path.stem for path in SOURCES.glob("*.md"))
 # What sticks out of each slide, or is too small to read from the back.
@@ -39,19 +37,9 @@ FAULTS = """async (i) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory, npm):
-    source, assets = tmp_path_factory.mktemp("host") / "a-book", fetch_assets()
-    write_static(source / "_static", assets)
-    (source / "docs").mkdir()
-    shutil.copy(ROOT / "docs/slides.md", source / "docs")
-    write_decks(source, assets)
-    (source / "_extra/slides").rename(source / "slides")
-    return source
-
-
-def open_deck(new_reader, address):
-    reader = new_reader(viewport={"width": 1280, "height": 720}).open(f"slides/{address}")
+def open_deck(new_reader, address, language="en"):
+    address = f"{folder_of(language)}slides/{address}"
+    reader = new_reader(viewport={"width": 1280, "height": 720}).open(address)
     reader.page.wait_for_selector(".reveal.ready", state="attached")
     return reader
 
@@ -67,9 +55,10 @@ def deck_of(tmp_path, text):
     return read_deck(tmp_path / "deck.md")
 
 
+@pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize("deck", DECKS)
-def test_a_deck_takes_90_minutes_and_every_slide_fits(deck, new_reader):
-    reader = open_deck(new_reader, f"{deck}.html")
+def test_a_deck_takes_90_minutes_and_every_slide_fits(deck, language, new_reader):
+    reader = open_deck(new_reader, f"{deck}.html", language)
     seconds = reader.page.evaluate("Reveal.getSlides().map((slide) => +slide.dataset.timing)")
     assert sum(seconds) == 90 * 60 and min(seconds) >= 30
     reader.context.route(
@@ -129,6 +118,18 @@ def test_a_banner_has_only_the_choices_that_the_answer_names(tmp_path):
     (step,) = deck_of(tmp_path, "## Buy (3 min)\n@question 05/predict-purchase\n")
     banner = step.answer.partition("</blockquote>")[0]
     assert re.findall("Model .", banner) == ["Model B"]
+
+
+@pytest.mark.parametrize("deck", DECKS)
+def test_a_chinese_deck_has_the_same_choices_and_answers(deck):
+    def letters(step):
+        parts = step.shown, "".join(re.findall("(?s)<blockquote>.*?</blockquote>", step.answer))
+        return [re.findall(r"<strong>([a-h])\.</strong>", part) for part in parts]
+
+    english = read_deck(SOURCES / f"{deck}.md")
+    with in_language("zh"):
+        chinese = read_deck(SOURCES / f"{deck}.md")
+    assert list(map(letters, chinese)) == list(map(letters, english))
 
 
 @pytest.mark.parametrize("deck", DECKS)

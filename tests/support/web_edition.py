@@ -61,7 +61,7 @@ class Reader:
 
     def open(self, path):
         self.page.goto(self.url + path)
-        if path.startswith("chapters/"):
+        if "chapters/" in path:
             self.page.wait_for_selector(".web-awake", state="attached")
         return self
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from babel.messages.extract import extract_from_file
 
-from tools.translation import ROOT, English, asked_by, exams, exercises, pages
+from tools.translation import ROOT, English, asked_by, exams, exercises, pages, web
 
 # The files in which `_`, `N_` and `ngettext` mark the texts.
 MARKED = {
@@ -37,10 +37,12 @@ def _with_repeats() -> Iterator[tuple[str, list[English]]]:
     for chapter, texts in exercises.by_chapter().items():
         yield f"library/exercises_{chapter:02}", texts
     yield "library/claims", exams.claims()
+    yield "library/web", list(marked_in(["docs/site/b*/*.py"]))  # the builder and the bridge
     for path in pages.NOTEBOOKS:
         yield f"book/{path.stem}", asked_by(partial(pages.notebook, path))
     yield "book/cheat_sheet", asked_by(pages.cheat_sheet)
     yield "book/glossary", asked_by(partial(pages.glossary_page, chapters=[]))
+    yield from web.by_catalogue()
 
 
 @cache

@@ -20,7 +20,11 @@ def edition_folder(language: str) -> Path:
 
 def notebook(path: Path, translate: Translate) -> nbformat.NotebookNode:
     """An English notebook, translated but for its outputs and the cells that the bank writes."""
-    content = nbformat.read(path, as_version=4)
+    return translate_cells(nbformat.read(path, as_version=4), translate)
+
+
+def translate_cells(content: nbformat.NotebookNode, translate: Translate) -> nbformat.NotebookNode:
+    """The same for a notebook that has been read, which is changed in place."""
     for cell in content.cells:
         if "exercise" not in cell.metadata:
             translated = with_comments if cell.cell_type == "code" else markdown.translated

@@ -10,6 +10,7 @@ from functools import cache
 
 import lessons_lib as ll
 from lessons_lib.exercises import functions, guard
+from lessons_lib.language import N_, _
 from lessons_lib.widgets.widget import Widget
 
 from .answers import judge, own_error, stopped
@@ -60,8 +61,8 @@ def run_cell(source: str, cells: str) -> str:
     _AS_IT_IS.go_past(_cells(cells))
     if _AS_IT_IS.stopped:
         cell, error = _AS_IT_IS.stopped[0]
-        words = "The cell above that begins `{line}` has to run first, and it has an error."
-        problem = stopped(words.format(line=cell.first_line), error)
+        words = N_("The cell above that begins `{line}` has to run first, and it has an error.")
+        problem = stopped(_(words, line=cell.first_line), error)
     else:
         try:
             if (last := _AS_IT_IS.run("this cell", source, printed)) is not None:
@@ -84,19 +85,21 @@ def check(name: str, source: str, cells: str, answers: str) -> str:
     above, earlier, printed = _cells(cells), json.loads(answers), Printed()
     _AS_IT_IS.go_past(above)
     verdict = judge(_AS_IT_IS, name, source, earlier, printed)
-    edited = ", ".join(f"`{cell.first_line}`" for cell in above if cell.edited)
+    edited = _(", ").join(f"`{cell.first_line}`" for cell in above if cell.edited)
     if verdict.status == "failed" and edited:
         _UNEDITED.go_past(_unedited(above))
         otherwise = judge(_UNEDITED, name, source, earlier, Printed())
         if otherwise.passed:
-            words = (
+            words = N_(
                 "Your answer uses a cell that you have edited, and is right with the book's own. "
                 "Press Reset under the cells that begin: {lines}"
             )
-            verdict = replace(otherwise, status="failed", summary=words.format(lines=edited))
+            verdict = replace(otherwise, status="failed", summary=_(words, lines=edited))
         elif otherwise.message != verdict.message:
-            words = "Your answer uses a cell that you have edited. The edited cells begin: {lines}"
-            verdict = replace(verdict, note=words.format(lines=edited))
+            words = N_(
+                "Your answer uses a cell that you have edited. The edited cells begin: {lines}"
+            )
+            verdict = replace(verdict, note=_(words, lines=edited))
     html = verdict._repr_html_()
     return json.dumps({"status": verdict.status, "html": html, "printed": printed.getvalue()})
 

@@ -9,6 +9,7 @@ from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.questions import Prediction
 from lessons_lib.exercises.typed import advice_on
 from lessons_lib.exercises.verdict import Verdict
+from lessons_lib.language import N_, _
 
 from . import fields
 from .running import Page, Printed, last_lines
@@ -23,30 +24,30 @@ def judge(page: Page, name: str, source: str, earlier: Answers, printed: Printed
         try:
             page.run(_file(other), code)
         except BaseException as error:
-            words = "The error is in your answer to exercise {number}, which this one uses."
-            return stopped(words.format(number=ll.exercise(other).number), error)
+            words = N_("The error is in your answer to exercise {number}, which this one uses.")
+            return stopped(_(words, number=ll.exercise(other).number), error)
     verdict = _judge_alone(page, exercise, source, printed)
     if verdict.status == "failed":
         for other, code in used.items():
             if not _judge_alone(page, ll.exercise(other), code, Printed()).passed:
-                words = (
+                words = N_(
                     "This uses your answer to exercise {number}, which is not right yet. "
                     "Begin there."
                 )
-                return replace(verdict, note=words.format(number=ll.exercise(other).number))
+                return replace(verdict, note=_(words, number=ll.exercise(other).number))
     return verdict
 
 
 def stopped(summary: str, error: BaseException) -> Verdict:
     """What to show for code that ended in an error."""
     missing = isinstance(error, ModuleNotFoundError)
-    note = "In a browser there is only NumPy, `ll` and Python's own library." if missing else ""
+    note = _("In a browser there is only NumPy, `ll` and Python's own library.") if missing else ""
     return Verdict("failed", summary, last_lines(error), note=note)
 
 
 def own_error(source: str, error: BaseException) -> Verdict:
     """The same, where the error is in the code that the reader has just run."""
-    return stopped(advice_on(source, error) or "The code stopped with an error.", error)
+    return stopped(advice_on(source, error) or _("The code stopped with an error."), error)
 
 
 def _judge_alone(page: Page, exercise: Exercise, source: str, printed: Printed) -> Verdict:
@@ -56,8 +57,7 @@ def _judge_alone(page: Page, exercise: Exercise, source: str, printed: Printed) 
         if last is not None and last is not ... and not isinstance(last, Verdict):
             print(repr(last), file=printed)
         if exercise.variable not in page.names:
-            words = "Your code must define `{name}`."
-            return Verdict("failed", words.format(name=exercise.variable))
+            return Verdict("failed", _("Your code must define `{name}`.", name=exercise.variable))
         answer = page.names[exercise.variable]
         if not isinstance(exercise, Function):
             try:
@@ -68,7 +68,7 @@ def _judge_alone(page: Page, exercise: Exercise, source: str, printed: Printed) 
     except BaseException as error:
         return own_error(source, error)
     if verdict.passed and isinstance(exercise, Prediction):
-        return replace(verdict, summary="The Solution button shows why.")
+        return replace(verdict, summary=_("The Solution button shows why."))
     return verdict
 
 

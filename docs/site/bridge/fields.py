@@ -8,6 +8,7 @@ from lessons_lib.exercises.base import Exercise
 from lessons_lib.exercises.questions import Prediction
 from lessons_lib.exercises.typed import as_number, ordinary
 from lessons_lib.exercises.values import plain
+from lessons_lib.language import N_, _
 from lessons_lib.widgets.lessons.answers import BOARDS
 
 HITS = dict.fromkeys(["true", "t", "1", "hit", "tp"], True)
@@ -27,7 +28,7 @@ def _kinds(value: Any, boxes: bool) -> Any:
             return {name: _kinds(part, boxes) for name, part in value.items()}
         case list() if boxes or isinstance(value[0], list):
             return [_kinds(part, boxes=True) for part in value]
-        case [bool(), *_]:
+        case [bool(), *_rest]:
             return "hits"
         case list() | set():
             return "list"
@@ -42,7 +43,7 @@ def read(typed: Any, kind: Any, name: str = "answer") -> Any:
         parts = {key: read(part, kind.get(key), key) for key, part in typed.items()}
         empty = [f"`{key}`" for key, part in parts.items() if part is ...]
         if 0 < len(empty) < len(parts):
-            raise InputError("Fill in these too: {names}.".format(names=", ".join(empty)))
+            raise InputError(_("Fill in these too: {names}.", names=_(", ").join(empty)))
         return parts
     if isinstance(typed, list) and isinstance(kind, list):
         items = [read(part, kind[0], name) for part in typed]
@@ -53,8 +54,8 @@ def read(typed: Any, kind: Any, name: str = "answer") -> Any:
         return ...
     if kind == "number":
         if isinstance(number := as_number(typed), str):
-            words = "Type one number for `{name}`, such as 12, 0.43 or 3/7."
-            raise InputError(words.format(name=name))
+            words = N_("Type one number for `{name}`, such as 12, 0.43 or 3/7.")
+            raise InputError(_(words, name=name))
         return number
     if kind == "list":
         return [as_number(item) for item in _items(typed)]

@@ -48,12 +48,18 @@ def fingerprint(paths: Iterable[Path]) -> str:
 
 
 def zip_package(package: Path, archive: Path) -> None:
-    """Pack what a browser needs of a Python package. The same files give the same bytes."""
+    """Pack what a browser needs of a Python package."""
+    code = (path for path in package.rglob("*") if path.suffix in (".py", ".so"))
+    wanted = (path for path in code if not NOT_FOR_A_BROWSER & set(path.relative_to(package).parts))
+    zip_files(wanted, package.parent, archive)
+
+
+def zip_files(paths: Iterable[Path], root: Path, archive: Path) -> None:
+    """Pack files under their names within `root`. The same files give the same bytes."""
     with ZipFile(archive, "w") as packed:
-        for path in sorted(package.rglob("*")):
-            name = path.relative_to(package.parent)
-            if path.suffix in (".py", ".so") and not NOT_FOR_A_BROWSER & set(name.parts):
-                packed.writestr(ZipInfo(name.as_posix()), path.read_bytes(), ZIP_DEFLATED)
+        for path in sorted(paths):
+            name = path.relative_to(root).as_posix()
+            packed.writestr(ZipInfo(name), path.read_bytes(), ZIP_DEFLATED)
 
 
 def _download(npm: str, folder: Path) -> None:

@@ -1,12 +1,15 @@
 """The book's source as one zip, for a reader who has only the site."""
 
+import shutil
 import subprocess
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from click import ClickException, echo
+from click import ClickException
 
-from . import ROOT, write_text
+from lessons_lib.language import N_, _
+
+from . import write_text
 
 NAME = "from-jaccard-to-map"
 LISTING = ".download-files"  # in the zip, where it stands in for Git
@@ -16,21 +19,20 @@ THE_BOOKS_OWN = {
     "benchmarks", "chapters", "conftest.py", "docs", "environment.yml", "figures", "lessons_lib",
     "pyproject.toml", "tests", "tools", "translations", "uv.lock",
 }  # fmt: skip
-OFFER = (
+OFFER = N_(
     '<a href="{name}.zip" download><b>Download the book</b></a> ({megabytes} MB), unzip it, and '
     "open a terminal in its folder. That folder is the clone of which this page speaks."
 )
 
 
-def offer_download(source: Path) -> None:
-    """Put the zip among the site's files, and a link to it under the README's title."""
-    archive, readme = source / f"_extra/{NAME}.zip", source / "README.md"
-    if not write_zip(ROOT, archive):
-        echo("This is neither a Git clone nor the site's download, so the site will offer no zip.")
-        return
-    offer = OFFER.format(name=NAME, megabytes=round(archive.stat().st_size / 1e6))
-    title, _, rest = readme.read_text(encoding="utf-8").partition("\n")
-    write_text(readme, f"{title}\n\n{offer}\n{rest}")
+def offer_download(source: Path, archive: Path) -> None:
+    """Put the zip, if there is one, among the site's files, and a link under the README's title."""
+    if archive.exists():
+        (source / "_extra").mkdir(exist_ok=True)
+        shutil.copy(archive, source / "_extra")
+        offer = _(OFFER, name=NAME, megabytes=round(archive.stat().st_size / 1e6))
+        title, rest = (source / "README.md").read_text(encoding="utf-8").split("\n", 1)
+        write_text(source / "README.md", f"{title}\n\n{offer}\n{rest}")
 
 
 def write_zip(root: Path, archive: Path) -> bool:

@@ -1,10 +1,12 @@
 """Point the glossary's links, and a search for a term, at the section that introduces it."""
 
 import re
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 
 from . import write_text
 
@@ -12,13 +14,19 @@ ROW = re.compile(r"^(\| (.+?) \| (.+?) \|.*\[\d+\])\(\.\./chapters/(\w+)\.ipynb\
 HEADING = re.compile(r"^#{2,3} .*", re.MULTILINE)
 
 
-def link_glossary(source: Path) -> None:
-    """Give every section of every chapter a label, and use those in the glossary."""
+def link_glossary(source: Path, english: dict[str, NotebookNode]) -> None:
+    """Give every section of every chapter a label, and use those in the glossary.
+
+    A term is looked for in the English. Every language has the same sections, so the same labels.
+    """
     names: dict[str, list[tuple[str, str]]] = {}  # each name's chapters and labels
 
     @cache
     def sections(chapter: str) -> dict[str, str]:
-        return _label_sections(source / "chapters" / f"{chapter}.ipynb")
+        path = source / "chapters" / f"{chapter}.ipynb"
+        _label_sections(notebook := nbformat.read(path, as_version=4), chapter)
+        nbformat.write(notebook, path)
+        return _label_sections(deepcopy(english[path.name]), chapter)
 
     def link(row: re.Match[str]) -> str:
         start, term, chinese, chapter = row.groups()
@@ -69,16 +77,15 @@ def _index_sections(path: Path, labels: dict[str, str]) -> None:
     nbformat.write(notebook, path)
 
 
-def _label_sections(path: Path) -> dict[str, str]:
-    """Rewrite a notebook with a label before each heading. Returns the text under each label.
+def _label_sections(notebook: NotebookNode, chapter: str) -> dict[str, str]:
+    """Put a label before each heading of a notebook. Returns the text under each label.
 
     The opening questions, and all from the first exercise on, only use terms. They have no text.
     """
-    notebook, labels, prose = nbformat.read(path, as_version=4), [], ""
-    taught = False
+    labels, prose, taught = [], "", False
 
     def labelled(heading: re.Match[str]) -> str:
-        labels.append(f"section-{path.stem[:2]}-{len(labels) + 1}")
+        labels.append(f"section-{chapter[:2]}-{len(labels) + 1}")
         return f"({labels[-1]})=\n{heading[0]}"
 
     for cell in notebook.cells:
@@ -87,5 +94,4 @@ def _label_sections(path: Path) -> dict[str, str]:
             asks = taught or cell.metadata.get("name") == "recall"
             prose += "## \n\n" * len(HEADING.findall(cell.source)) if asks else f"{cell.source}\n\n"
             cell.source = HEADING.sub(labelled, cell.source)
-    nbformat.write(notebook, path)
     return dict(zip(labels, re.split(r"^(?=#{2,3} )", prose, flags=re.MULTILINE)[1:]))

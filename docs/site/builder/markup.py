@@ -5,8 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 import lessons_lib as ll
-
-RUN_IT = "[run this notebook in JupyterLab](../README.md)"
+from lessons_lib.language import _
 
 
 def block(classes: str, content: str, depth: int = 3) -> str:
@@ -20,25 +19,40 @@ def raw(html: str) -> str:
     return f"~~~~~~~~{{raw}} html\n{html}\n~~~~~~~~\n"
 
 
-FIGURE = block("web-caption no-search", f"A stored Matplotlib picture. To redraw it, {RUN_IT}.")
-STILL = block(
-    "web-caption web-still no-search",
-    f"This widget needs more than a browser has, so it is only a picture. To use it, {RUN_IT}.",
-)
+def figure() -> str:
+    """The caption of a plot."""
+    words = _(
+        "A stored Matplotlib picture. "
+        "To redraw it, [run this notebook in JupyterLab](../README.md)."
+    )
+    return block("web-caption no-search", words)
+
+
+def still() -> str:
+    """The caption of a widget that is not live."""
+    words = _(
+        "This widget needs more than a browser has, so it is only a picture. "
+        "To use it, [run this notebook in JupyterLab](../README.md)."
+    )
+    return block("web-caption web-still no-search", words)
+
+
+def english_code(source: str) -> str:
+    """What follows a cell with translated comments. Edits are kept under the English code."""
+    return raw(f'<span data-english="{escape(source)}" hidden></span>')
 
 
 def widget(call: str, first_view: str) -> str:
     """A live widget. If it follows a cell, `widgets.js` removes that cell's stored picture."""
     data = f'data-call="{escape(call)}" data-first-view="{escape(first_view)}"'
-    fallback = '<p class="web-caption">The live widget needs JavaScript.</p>'
+    fallback = _('<p class="web-caption">The live widget needs JavaScript.</p>')
     return block("no-search", raw(f'<div class="web-widget" {data}>{fallback}</div>'))
 
 
 def practice(call: str) -> str:
     """Where `practice.js` puts the form of `ll.practice()` or `ll.self_test()`."""
-    return raw(
-        f'<div class="web-practice" data-sitting="{escape(call)}">It needs JavaScript.</div>'
-    )
+    fallback = _("It needs JavaScript.")
+    return raw(f'<div class="web-practice" data-sitting="{escape(call)}">{fallback}</div>')
 
 
 def anchor(name: str) -> str:
@@ -57,7 +71,8 @@ def progress(homes: dict[str, Path]) -> str:
             for each in group
         )
         rows.append(f'<tr><th scope="row">{chapter}</th><td>{links}</td></tr>')
-    head = '<tr><th scope="col">Chapter</th><th scope="col">Exercises (✓ solved)</th></tr>'
+    columns = _("Chapter"), _("Exercises (✓ solved)")
+    head = '<tr><th scope="col">{}</th><th scope="col">{}</th></tr>'.format(*columns)
     table = f'<table class="table"><thead>{head}</thead><tbody>{"".join(rows)}</tbody></table>'
     return block("web-progress no-search", raw(f'<p role="status"></p>{table}'))
 

@@ -4,8 +4,7 @@ import json
 import re
 import subprocess
 import sys
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,11 +15,34 @@ from click import ClickException
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from lessons_lib.language import current_language
 from lessons_lib.widgets.lessons.answers import BOARDS
+from tools.translation.pages import NOTEBOOKS
 
-from . import SITE, exercises, markup
+from . import SITE, book, exercises, markup
 
 Try = tuple[str, str, list[str]]  # "widget" or "text", a cell's source, and the sources above it
+
+
+def english_notebooks() -> dict[str, NotebookNode]:
+    """The web's English notebooks by file name. Cells that a browser can run are tagged "live"."""
+    notebooks = {path.name: book.reworded(path) for path in NOTEBOOKS}
+    for notebook in notebooks.values():
+        notebook.cells = [cell for cell in notebook.cells if not _is_left_out(cell)]
+    cells, tries = zip(*(each for notebook in notebooks.values() for each in _tries(notebook)))
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(_rehearse, [tries[: len(tries) // 2], tries[len(tries) // 2 :]])
+    for cell, shown in zip(cells, first + second):
+        if shown is not None and _words(shown) == _words(_stored_text(cell)):
+            cell.metadata.tags = [*cell.metadata.get("tags", []), "live"]
+            cell.metadata.english = cell.source
+    return notebooks
+
+
+def write_notebooks(folder: Path, english: dict[str, NotebookNode]) -> None:
+    """Write those notebooks in the current language."""
+    for name, notebook in english.items():
+        nbformat.write(book.translated(notebook, name), folder / name)
 
 
 def adapt_notebooks(folder: Path) -> None:
@@ -30,19 +52,9 @@ def adapt_notebooks(folder: Path) -> None:
     homes = {  # in reverse, so that a chapter wins over the workshop that repeats its exercise
         cell.metadata.exercise: path for path, cell in cells[::-1] if "exercise" in cell.metadata
     }
-    wording = tomllib.loads((SITE / "wording.toml").read_text(encoding="utf-8"))
+    views = first_views(sorted({cell.source for _, cell in cells if _is_widget(cell)}))
     for path, notebook in notebooks.items():
-        notebook.cells = [cell for cell in notebook.cells if not _is_left_out(cell)]
-        for change in wording.get(path.stem, []):
-            _reword(notebook, path.name, **change)
-    tries = {id(cell): each for notebook in notebooks.values() for cell, each in _tries(notebook)}
-    halves = [list(tries)[: len(tries) // 2], list(tries)[len(tries) // 2 :]]
-    with ThreadPoolExecutor() as pool:
-        first, second = pool.map(_rehearse, ([tries[key] for key in half] for half in halves))
-    results = dict(zip(halves[0] + halves[1], first + second))
-    for path, notebook in notebooks.items():
-        adapted = (_adapt(cell, results.get(id(cell)), homes) for cell in notebook.cells)
-        notebook.cells = [cell for several in adapted for cell in several]
+        notebook.cells = [new for cell in notebook.cells for new in _adapt(cell, views, homes)]
         nbformat.write(notebook, path)
 
 
@@ -51,11 +63,11 @@ def first_views(calls: list[str]) -> dict[str, str | None]:
     return dict(zip(calls, _rehearse([("widget", call, []) for call in calls])))
 
 
-def _rehearse(tries: list[Try]) -> list[Any]:
+def _rehearse(tries: Sequence[Try]) -> list[Any]:
     """Try each cell with no more than the browser will have: NumPy, and none of the files."""
     with TemporaryDirectory() as empty:
         done = subprocess.run(
-            [sys.executable, "-m", "builder.rehearse", empty],
+            [sys.executable, "-m", "builder.rehearse", empty, current_language()],
             cwd=SITE,
             input=json.dumps(tries).encode(),
             stdout=subprocess.PIPE,
@@ -75,14 +87,14 @@ def _tries(notebook: NotebookNode) -> Iterator[tuple[NotebookNode, Try]]:
     above: list[str] = []
     for cell in notebook.cells:
         if cell.cell_type == "code" and "exercise" not in cell.metadata and not _call(cell):
-            if _is_widget(cell):
-                yield cell, ("widget", cell.source, [*above])
-            elif not _shows(cell, "image/png") and "ll.plots." not in cell.source:
+            if not _shows(cell, "image/png") and "ll.plots." not in cell.source:
                 yield cell, ("text", cell.source, [*above])
             above.append(cell.source)
 
 
-def _adapt(cell: NotebookNode, rehearsed: Any, homes: dict[str, Path]) -> Iterator[NotebookNode]:
+def _adapt(
+    cell: NotebookNode, views: dict[str, str | None], homes: dict[str, Path]
+) -> Iterator[NotebookNode]:
     name = cell.metadata.get("exercise")
     if cell.cell_type != "code":
         if name:
@@ -101,12 +113,12 @@ def _adapt(cell: NotebookNode, rehearsed: Any, homes: dict[str, Path]) -> Iterat
         if "alt" in cell.metadata:
             cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
         if _is_widget(cell):
-            live = rehearsed and markup.widget(cell.source, rehearsed)
-            yield new_markdown_cell(live or markup.STILL)
+            view = views[cell.source]
+            yield new_markdown_cell(markup.widget(cell.source, view) if view else markup.still())
         elif _shows(cell, "image/png"):
-            yield new_markdown_cell(markup.FIGURE)
-        elif rehearsed is not None and _words(rehearsed) == _words(_stored_text(cell)):
-            cell.metadata.tags = [*cell.metadata.get("tags", []), "live"]
+            yield new_markdown_cell(markup.figure())
+        elif cell.metadata.get("english", cell.source) != cell.source:
+            yield new_markdown_cell(markup.english_code(cell.metadata.english))
 
 
 def _call(cell: NotebookNode) -> str | None:
@@ -131,11 +143,3 @@ def _words(text: str) -> list[str]:
 
 def _is_widget(cell: NotebookNode) -> bool:
     return "ll.widgets." in cell.source and bool(_shows(cell, "image/png"))
-
-
-def _reword(notebook: NotebookNode, name: str, jupyter: str, web: str) -> None:
-    cells = [cell for cell in notebook.cells if jupyter in cell.source]
-    if not cells:
-        raise ClickException(f"{name} no longer says {jupyter!r}. Update docs/site/wording.toml.")
-    for cell in cells:
-        cell.source = cell.source.replace(jupyter, web)

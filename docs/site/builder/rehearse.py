@@ -9,7 +9,7 @@ import sys
 
 import bridge
 
-from lessons_lib import InputError
+from lessons_lib import InputError, set_language
 
 IN_A_BROWSER = sys.stdlib_module_names | {"numpy", "lessons_lib"}
 
@@ -38,6 +38,7 @@ def text(source: str, above: list[str]) -> str | None:
 
 if __name__ == "__main__":
     os.chdir(sys.argv[1])
+    set_language(sys.argv[2])
     sys.meta_path.insert(0, OnlyNumPy())
     tries = {"widget": widget, "text": text}
     print(json.dumps([tries[kind](source, above) for kind, source, above in json.load(sys.stdin)]))

@@ -10,13 +10,20 @@ from string import Template
 
 from click import ClickException
 
-from . import ROOT, SITE, markup, write_text
+from lessons_lib.language import N_, _
+from tools.translation import Translate, markdown
+
+from . import ROOT, SITE, book, editions, markup, write_text
 from .notebooks import first_views
 from .quotes import KINDS, NotInTheBook, Quote, find_cell, picture, render
 
 SOURCES = ROOT / "docs/slides"
 HEADING = re.compile(r"^(##?) (.*?) ?\((\d+) min\)\n", re.MULTILINE)
 QUOTE = re.compile(r"^(@\w+ .*)$", re.MULTILINE)
+# All that is not a deck's own words. The alt text of a figure is.
+FRAME = re.compile(
+    r"(^##? | ?\(\d+ min\)$|^(?:Notes|Answer): ?|^@picture figures/\S+ ?|^@\w+ .*$)", re.MULTILINE
+)
 
 
 @dataclass
@@ -44,31 +51,37 @@ def write_decks(source: Path, assets: Path) -> None:
     decks = {path.stem: read_deck(path) for path in sorted(SOURCES.glob("*.md"))}
     calls = {call for steps in decks.values() for step in steps for call in step.widgets}
     views = first_views(sorted(calls))
-    links = []
+    links, language = [], editions.locale().replace("_", "-")
     for name, steps in decks.items():
         slides = "\n".join(slide for step in steps for slide in _slides(step, views))
         title = escape(steps[0].title)
-        write_text(
-            out / f"{name}.html", page.substitute(title=title, slides=slides, live=live.name)
-        )
-        link = f'<a href="../slides/{name}.html'
-        links.append(f'<li>{link}">{title}</a> ({link}?print-pdf">to print</a>)</li>')
+        html = page.substitute(title=title, slides=slides, live=live.name, language=language)
+        write_text(out / f"{name}.html", html)
+        words = N_('<a href="{address}">{title}</a> (<a href="{address}?print-pdf">to print</a>)')
+        links.append(f"<li>{_(words, address=f'../slides/{name}.html', title=title)}</li>")
     guide = source / "docs/slides.md"
     listing = markup.raw(f"<ul>{''.join(links)}</ul>")
-    write_text(guide, guide.read_text(encoding="utf-8").replace("<!-- decks -->", listing))
+    write_text(guide, guide.read_text(encoding="utf-8").replace('<div id="decks"></div>', listing))
+
+
+def translated_deck(path: Path, translate: Translate) -> str:
+    """A deck's source with its own words translated. Its `@kind` lines still name the English."""
+    pieces = FRAME.split(path.read_text(encoding="utf-8"))
+    pieces[::2] = [markdown.translated(piece, translate) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def read_deck(path: Path) -> list[Step]:
     """The steps of a deck, with all that they quote from the book."""
-    source = path.read_text(encoding="utf-8")
+    source = translated_deck(path, book.translator())
     before, *parts = HEADING.split(source)
     if before or len(parts) // 4 != len(re.findall(r"^##? ", source, re.MULTILINE)):
         raise ClickException(f"{path.name}: each slide begins with a line like '## Title (3 min)'.")
     steps, clock = [], 0
     for level, title, minutes, body in zip(*(parts[i::4] for i in range(4))):
         step = Step(title, level == "#", clock, int(minutes))
-        body, _, notes = body.partition("\nNotes:")
-        body, _, answer = body.partition("\nAnswer:")
+        body, notes = body.partition("\nNotes:")[::2]
+        body, answer = body.partition("\nAnswer:")[::2]
         shown, answered, noted = (list(_quotes(t, path, step)) for t in (body, answer, notes))
         step.title = title or "".join(quote.title for quote in shown)
         step.shown = "".join(quote.shown for quote in shown)
@@ -100,7 +113,7 @@ def _quotes(text: str, path: Path, step: Step) -> Iterator[Quote]:
 
 
 def _answer(quote: Quote) -> str:
-    return quote.answer and f"<p><b>Answer</b></p>{quote.answer}{quote.notes}"
+    return quote.answer and f"<p><b>{_('Answer')}</b></p>{quote.answer}{quote.notes}"
 
 
 def _slides(step: Step, views: dict[str, str | None]) -> Iterator[str]:
@@ -108,10 +121,10 @@ def _slides(step: Step, views: dict[str, str | None]) -> Iterator[str]:
     slides = [("part" if step.opens_part else "", step.shown, 60 * step.minutes - answering)]
     if step.answer:
         slides.append(("answer", step.answer, answering))
-    clock = f"<p><b>Minute {step.start} to {step.start + step.minutes}.</b></p>"
+    clock = _("Minute {start} to {end}.", start=step.start, end=step.start + step.minutes)
     calls = iter(step.widgets)
 
-    def live(_: re.Match[str]) -> str:
+    def live(_found: re.Match[str]) -> str:
         call = next(calls)
         if views[call] is None:
             return ""
@@ -123,5 +136,5 @@ def _slides(step: Step, views: dict[str, str | None]) -> Iterator[str]:
             f'<section class="{kind}" data-timing="{seconds}">'
             f'<div class="slide"><h2>{escape(step.title)}</h2>'
             f'<div class="body">{re.sub("<!-- live -->", live, body)}</div></div>'
-            f'<aside class="notes">{clock}{step.notes}</aside></section>'
+            f'<aside class="notes"><p><b>{clock}</b></p>{step.notes}</aside></section>'
         )

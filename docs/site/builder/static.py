@@ -5,10 +5,11 @@ import shutil
 from importlib.metadata import files
 from pathlib import Path
 
+from lessons_lib.language import ENGLISH, LOCALES, _, current_language, languages
 from lessons_lib.widgets import wire
 
 from . import ROOT, SITE, write_text
-from .assets import fingerprint, zip_package
+from .assets import fingerprint, zip_files, zip_package
 from .words import WORDS
 
 PRACTICE = ROOT / "lessons_lib/exercises/practising"
@@ -38,9 +39,19 @@ def write_static(static: Path, assets: Path) -> None:
     zip_package(ROOT / "lessons_lib", live / "lessons_lib.zip")
     size = sum(path.stat().st_size for path in [*python.iterdir(), *live.glob("*.zip")])
     scripts = sum(path.stat().st_size for path in python.glob("*.js"))
-    settings = {"python": f"../{python.name}/", "bytes": size, "scripts": scripts, "words": WORDS}
+    settings = {"python": f"../{python.name}/", "bytes": size, "scripts": scripts}
+    for language in set(languages()) - {ENGLISH}:  # only that language's pages fetch it
+        zip_files(LOCALES.glob(f"{language}/library/*.mo"), ROOT, live / f"{language}.zip")
     write_text(live / "settings.js", f"export default {json.dumps(settings)};\n")
     live.rename(static / f"live-{fingerprint(sorted(live.iterdir()))}")
+
+
+def write_edition_script(static: Path) -> None:
+    """The current language, its words, and the address of its pages, for the scripts of `live/`."""
+    edition = {"language": current_language(), "words": {id: _(WORDS[id]) for id in WORDS}}
+    script = f"globalThis.edition = {json.dumps(edition, ensure_ascii=False)};\n"
+    script += 'edition.address = new URL("..", document.currentScript.src).href;\n'
+    write_text(static / "edition.js", script)
 
 
 def _write_licences(licences: Path, assets: Path) -> None:

@@ -10,7 +10,8 @@ import { say } from "./words.js";
 export function startCell(cell) {
   const [input, stored] = [".cell_input", ".cell_output"].map((part) => cell.querySelector(part));
   const original = input.querySelector("pre").textContent.trimEnd();
-  const name = `${location.pathname.split("/").at(-1).replace(/\.html$/, "")}:${original}`;
+  const english = cell.nextElementSibling?.dataset.english ?? original; // the same in every language
+  const name = `${location.pathname.split("/").at(-1).replace(/\.html$/, "")}:${english}`;
   const [code, buttons, output, mark] = ["code", "buttons", "output", "mark"].map((part) => make("div", `web-${part}`));
   const edit = Object.assign(button(say("edit"), begin), { className: "web-edit" });
   const drafts = startDrafts(name, { blank: original, read: () => editor.value, write });

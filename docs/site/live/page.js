@@ -5,7 +5,8 @@ import { startPicture } from "./pictures.js";
 import { startPractice } from "./practice.js";
 import { startProgress } from "./progress.js";
 import * as python from "./python.js";
-import { tidyExcerpts } from "./search.js";
+import { searchChinese, tidyExcerpts } from "./search.js";
+import { startSwitch } from "./switch.js";
 import { startWidget } from "./widgets.js";
 import { say } from "./words.js";
 
@@ -17,8 +18,9 @@ function warmUpFor(entries, observer) {
   }
 }
 
-if (typeof Search !== "undefined") tidyExcerpts(Search);
+if (typeof Search !== "undefined") [searchChinese, tidyExcerpts].forEach((improve) => improve(Search));
 document.documentElement.style.setProperty("--web-outdated", JSON.stringify(say("outdated")));
+all(".web-switch[data-same-page]").forEach(startSwitch);
 all(".web-widget").forEach(startWidget);
 all(".web-progress").forEach(startProgress);
 all(".web-practice").forEach(startPractice);

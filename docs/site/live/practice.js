@@ -6,7 +6,6 @@ import * as python from "./python.js";
 import { recall, remember } from "./storage.js";
 import { say } from "./words.js";
 
-const SITE = new URL("../../", import.meta.url).href;
 const EMPTY = { version: 1, answers: [] };
 
 /** The stored history, or null if something else is there, which is then left as it is. */
@@ -46,7 +45,7 @@ export function startPractice(element) {
     waiting = true;
     showWaiting();
     try {
-      const reply = await python.call("practise", call, seed, history, JSON.stringify([...requests, request]), SITE);
+      const reply = await python.call("practise", call, seed, history, JSON.stringify([...requests, request]), edition.address);
       const { html, answers, tests, error } = JSON.parse(reply);
       if (error) throw new Error(error);
       requests.push(request);

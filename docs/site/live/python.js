@@ -39,7 +39,7 @@ function fail(reason) {
 const reply = () => new Promise((resolve, reject) => (waiting = { resolve, reject }));
 
 async function launch() {
-  const mine = (worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
+  const mine = (worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: edition.language }));
   mine.onerror = (event) => worker === mine && fail(event.message ?? "The worker did not start.");
   mine.onmessage = ({ data }) => {
     if (worker !== mine) return;

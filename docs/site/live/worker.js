@@ -3,6 +3,7 @@
 import settings from "./settings.js";
 
 const folder = new URL(settings.python, import.meta.url).href;
+const language = self.name;
 const plainFetch = fetch;
 let loaded = 0;
 
@@ -26,8 +27,9 @@ self.fetch = async (url) => {
 };
 
 async function start() {
+  const catalogues = language === "en" ? [] : [`${language}.zip`];
   const packages = Promise.all(
-    [`${folder}numpy.zip`, "lessons_lib.zip", "bridge.zip"].map(async (url) => (await fetch(url)).arrayBuffer()),
+    [`${folder}numpy.zip`, "lessons_lib.zip", "bridge.zip", ...catalogues].map(async (url) => (await fetch(url)).arrayBuffer()),
   );
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     import(`${folder}pyodide.js`),
@@ -37,6 +39,7 @@ async function start() {
   pyodide.setStdin({ error: true });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const archive of await packages) pyodide.unpackArchive(archive, "zip", { extractDir });
+  pyodide.pyimport("lessons_lib").set_language(language);
   return pyodide.pyimport("bridge");
 }
 

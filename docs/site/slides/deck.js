@@ -45,6 +45,7 @@ function leaveWidget(event) {
 }
 
 addEventListener("load", async () => {
+  for (const id of ["answer", "widget_keys"]) document.body.style.setProperty(`--${id}`, JSON.stringify(edition.words[id]));
   setFormulas();
   const onlyPictures = /print-pdf|receiver/.test(location.search) || location.protocol === "file:";
   if (!onlyPictures) await wakeWidgets();

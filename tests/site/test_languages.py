@@ -88,6 +88,12 @@ def test_the_self_tests_links_reach_their_sections(site):
         assert f'<section id="{anchor}">' in page.read_text(encoding="utf-8"), question.name
 
 
+@pytest.mark.parametrize("folder", ["", "zh/"])
+def test_an_exercise_has_the_webs_wording(site, folder):
+    page = (site / f"{folder}chapters/06_map.html").read_text(encoding="utf-8")
+    assert 'href="02_box_iou.html#exercise-iou"' in page
+
+
 def test_the_manual_is_built_once(site):
     pages = {path.name for path in site.glob("zh/docs/*.html")}
     assert pages == {"cheat-sheet.html", "glossary.html", "slides.html"}

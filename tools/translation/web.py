@@ -13,7 +13,7 @@ def by_catalogue() -> Iterator[tuple[str, list[English]]]:
     for page in book.own_pages().values():
         texts += asked_by(partial(markdown.translated, page))
     for path in (path for path in pages.NOTEBOOKS if path.stem in book.WORDING):
-        texts += asked_by(partial(pages.translate_cells, book.reworded(path)))
+        texts += asked_by(partial(book.translated_text, book.reworded(path)))
     yield "book/web", texts
     for path in sorted(slides.SOURCES.glob("*.md")):
         name = path.stem.replace("-", "_")

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from lessons_lib.language import ENGLISH, current_language
 from tools.refresh import write_exercises
-from tools.translation import Translate, catalogues, pages
+from tools.translation import Translate, catalogues, markdown, pages
 
 from . import ROOT, SITE
 
@@ -42,6 +42,17 @@ def reworded(path: Path) -> NotebookNode:
             )
         for cell in cells:
             cell.source = cell.source.replace(change["jupyter"], change["web"])
+            cell.metadata.reworded = True
+    return notebook
+
+
+def translated_text(english: NotebookNode, translate: Translate) -> NotebookNode:
+    """A translated copy. The bank writes the exercises, but for those that the web rewords."""
+    notebook = pages.translate_cells(deepcopy(english), translate)
+    write_exercises(notebook)
+    for cell, original in zip(notebook.cells, english.cells):
+        if {"exercise", "reworded"} <= cell.metadata.keys():
+            cell.source = markdown.translated(original.source, translate)
     return notebook
 
 
@@ -50,8 +61,7 @@ def translated(english: NotebookNode, name: str) -> NotebookNode:
 
     A cell that has not been run in that language keeps its English output.
     """
-    notebook = pages.translate_cells(deepcopy(english), translator())
-    write_exercises(notebook)
+    notebook = translated_text(english, translator())
     if current_language() != ENGLISH:
         stored = nbformat.read(own_file(f"chapters/{name}"), as_version=4).cells
         outputs = {(cell.id, cell.source): cell.outputs for cell in stored if "outputs" in cell}

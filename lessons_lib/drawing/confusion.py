@@ -8,7 +8,10 @@ import numpy as np
 
 from lessons_lib.drawing.shapes import Box, Shape, rectangle, text
 from lessons_lib.drawing.tags import shorten
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.confusion import ConfusionMatrix
+
+N_("background"), N_("(background)")  # the last label of a matrix, which widgets translate
 
 
 class Cells(NamedTuple):
@@ -18,6 +21,13 @@ class Cells(NamedTuple):
     words: list[list[str]]
     colours: np.ndarray
     strengths: np.ndarray
+    n_pooled: int
+
+    @property
+    def translated(self) -> list[str]:
+        """The labels as a widget shows them. The names of classes stay as they are."""
+        pool = [_("{n} others", n=self.n_pooled)] * (self.n_pooled > 1)
+        return [*self.labels[: -1 - len(pool)], *pool, _(self.labels[-1])]
 
 
 def confusion_cells(
@@ -59,7 +69,7 @@ def confusion_cells(
         hits = count[(row == column) & (place[row] == n - 2)].sum()
         mixed = counts[-2, -2] - hits
         words[-2][-2], strengths[-2, -2] = f"{hits}\n+{mixed}" if mixed else str(hits), 0
-    return Cells(labels, words, colours, strengths)
+    return Cells(labels, words, colours, strengths, n_pooled)
 
 
 def cell_boxes(n: int, area: Box) -> np.ndarray:
@@ -70,17 +80,17 @@ def cell_boxes(n: int, area: Box) -> np.ndarray:
 
 
 def grid_shapes(cells: Cells, area: Box, big: bool = False) -> list[Shape]:
-    """The cells in `area`, with the classes above and to the left. `big` enlarges the counts.
+    """A widget's cells in `area`, with the classes above and to the left.
 
-    Names that are too long to stand above their columns are lettered instead.
+    `big` enlarges the counts. Names too long to stand above their columns are lettered instead.
     """
-    boxes = cell_boxes(len(cells.labels), area)
-    centres, (left, top, right, _) = (boxes[..., :2] + boxes[..., 2:]) / 2, boxes[0, 0]
+    labels, boxes = cells.translated, cell_boxes(len(cells.words), area)
+    centres, (left, top, right) = (boxes[..., :2] + boxes[..., 2:]) / 2, boxes[0, 0, :3]
     letters = (right - left) / (0.62 * 13)  # that fit above one column
-    lettered = any(shorten(label, int(2 * letters)) != label for label in cells.labels)
-    is_tight = not lettered and any(len(label) > letters for label in cells.labels)  # two lines
-    shapes = [text((left - 6, top - 10), "truth", "muted", size=12, anchor="end")]
-    for i, (label, (x, y)) in enumerate(zip(cells.labels, centres.diagonal().T)):
+    lettered = any(shorten(label, int(2 * letters)) != label for label in labels)
+    is_tight = not lettered and any(len(label) > letters for label in labels)  # two lines
+    shapes = [text((left - 6, top - 10), _("truth"), "muted", size=12, anchor="end")]
+    for i, (label, (x, y)) in enumerate(zip(labels, centres.diagonal().T)):
         name = f"{shorten(label, 14)} {LETTERS[i]}" if lettered else shorten(label, 14)
         above = 26 if is_tight and i % 2 == 0 else 10
         shapes.append(text((x, top - above), LETTERS[i] if lettered else name, anchor="middle"))

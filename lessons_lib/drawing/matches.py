@@ -8,6 +8,7 @@ from lessons_lib.drawing.boxes import Mark
 from lessons_lib.drawing.shapes import Size
 from lessons_lib.drawing.tags import shorten
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import Id, as_id, find, some
 from lessons_lib.metrics.matches import Matches
@@ -39,7 +40,8 @@ def chosen_image(images: Sequence[Id], image_id: Id | None) -> Id:
 
 def why_ignored(truth: Truth, row: int) -> str:
     """The tag for an object that does not count."""
-    return "crowd" if truth.crowd[row] else "difficult" if truth.difficult[row] else "ignored"
+    reason = N_("difficult") if truth.difficult[row] else N_("ignored")
+    return "crowd" if truth.crowd[row] else reason
 
 
 def match_marks(

@@ -1,32 +1,34 @@
 """Sliders, choices and step buttons. Each sets `state[key]` to one of its `values`, exactly."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+
+from lessons_lib.language import _
 
 
 @dataclass(frozen=True)
 class Control:
     """What all controls share.
 
-    `wording` is the format in which a value is shown, or else a list with the words for each.
+    `wording` is the format in which a value is shown, or a function that words it, or a list
+    with the words for each. The `label` and a format are translated when they are shown.
     Using the control also puts the entries of `resets` into the state.
     """
 
     key: str
     label: str
     values: Sequence[Any]
-    wording: str | Sequence[str] = "{}"
+    wording: str | Callable[[Any], str] | Sequence[str] = "{}"
     resets: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def words(self) -> list[str]:
         """Each value as the reader sees it."""
-        if isinstance(self.wording, str):
-            return [self.wording.format(value) for value in self.values]
-        return list(self.wording)
+        wording = _(self.wording).format if isinstance(self.wording, str) else self.wording
+        return list(map(wording, self.values) if callable(wording) else wording)
 
     def words_for(self, state: Mapping[str, Any]) -> str:
         """What the control shows in a state: its first value, if the state's is not among them."""

@@ -6,10 +6,12 @@ back until the one before is acknowledged (Nagle's algorithm), and the browser w
 acknowledge. That is most of the time between moving a box and seeing its IoU.
 """
 
+from pathlib import Path
 from typing import Any
 
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 
+from lessons_lib.language import in_language, language_of
 from lessons_lib.widgets.framework.asleep import put_widgets_to_sleep
 
 SETTING = "kernel_websocket_connection_class"
@@ -23,9 +25,10 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
         return super().connect()
 
 
-def _before_saving(model: dict[str, Any], **_: Any) -> None:
+def _before_saving(model: dict[str, Any], path: str, contents_manager: Any, **_: Any) -> None:
     if model.get("type") == "notebook" and model.get("content"):
-        put_widgets_to_sleep(model["content"])
+        with in_language(language_of(Path(contents_manager.root_dir, path.strip("/")).parent)):
+            put_widgets_to_sleep(model["content"])
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import nan
 from typing import NamedTuple
 
 from lessons_lib.drawing.shapes import Shape, Size
+from lessons_lib.language import _
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Control
 from lessons_lib.widgets.handles import Handle
@@ -37,8 +39,9 @@ class Panel:
 class Working(NamedTuple):
     """One line of arithmetic, shown as "name = steps = value". `steps` may be empty.
 
-    `name` is the line's key in `values` and `results`. A `label` is shown in its place.
+    `name` is the line's key in `values` and `results`. It is shown translated, or `label` is.
     `value` is text, or a float, which is shown to three places and may be nan.
+    Programs get it in English. Where that would not do for the reader, `words` are shown.
 
     >>> print(Working("recall", "6 / (6 + 4)", 0.6))
     recall = 6 / (6 + 4) = 0.600
@@ -48,12 +51,23 @@ class Working(NamedTuple):
     steps: str
     value: str | float
     label: str = ""
+    words: str = ""
+
+    @classmethod
+    def in_words(cls, name: str, template: str, **numbers: object) -> "Working":
+        """A line whose value is an English `template` with numbers in it."""
+        return cls(name, "", template.format(**numbers), words=_(template, **numbers))
+
+    @property
+    def result(self) -> str:
+        """The value as text, which is the same in every language."""
+        return self.value if isinstance(self.value, str) else number(self.value)
 
     @property
     def shown(self) -> tuple[str, str, str]:
         """The three parts, as the reader sees them."""
-        value = self.value if isinstance(self.value, str) else number(self.value)
-        return self.label or self.name, self.steps, value
+        value = _("undefined") if self.result == number(nan) else self.words or self.result
+        return self.label or _(self.name), self.steps, value
 
     def __str__(self) -> str:
         return " = ".join(filter(None, self.shown))
@@ -79,4 +93,4 @@ class View:
     @property
     def values(self) -> dict[str, str]:
         """The result of each line of arithmetic, by name."""
-        return {line.name: line.shown[-1] for line in self.working}
+        return {line.name: line.result for line in self.working}

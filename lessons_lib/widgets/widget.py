@@ -13,8 +13,9 @@ from functools import cache
 from typing import Any
 
 from lessons_lib.errors import InputError
+from lessons_lib.language import _, current_language
 from lessons_lib.widgets.controls import Control
-from lessons_lib.widgets.framework.messages import describe, describe_view, to_json
+from lessons_lib.widgets.framework.messages import WORDS, describe, describe_view, to_json
 from lessons_lib.widgets.view import View
 
 State = dict[str, Any]
@@ -43,7 +44,7 @@ class Widget:
     state: State
     view: Callable[[State], View]
     controls: Sequence[Control] = ()
-    hint: str = ""  # one sentence on what to do
+    hint: str = ""  # one sentence on what to do, which is translated when it is shown
 
     def __new__(cls, *_args: Any, **_kwargs: Any) -> "Widget":
         # Not by trying the import: scripts would wait for it, and the web edition has neither.
@@ -69,7 +70,9 @@ class Widget:
         return to_json(
             {
                 "name": self.name,
-                "hint": self.hint,
+                "hint": _(self.hint),
+                "language": current_language(),
+                "words": {key: _(words) for key, words in WORDS.items()},
                 "state": self.state,
                 "controls": [describe(control) for control in self.controls],
                 "view": describe_view(self.at()),
@@ -91,12 +94,14 @@ class Widget:
     def __repr__(self) -> str:
         return f"<widget {self.name}: run this cell in JupyterLab to use it>"
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """A picture of the widget, for wherever no Python is running."""
         from lessons_lib.widgets.framework.still import still_png
 
-        picture = still_png(self.at(), self.controls, self.state)
-        return {"image/png": picture, "text/plain": repr(self)}, {}
+        return {
+            "image/png": still_png(self.view, self.controls, self.state),
+            "text/plain": repr(self),
+        }, {}
 
 
 @cache

@@ -14,7 +14,7 @@ def test_questioning_a_suspect(show):
     diagnosis = ll.diagnose(truth, suspects["Birch"])
     widget = show("ll.widgets.error_explorer()")
     widget.option("Birch").check()
-    widget.button("Error type “localisation”").click()
+    widget.button("localisation").click()
     assert widget.values["cases"] == str(diagnosis.counts["localisation"])
 
     widget.button("Last").click()
@@ -22,7 +22,7 @@ def test_questioning_a_suspect(show):
     iou = ll.box_iou(truth.boxes[objects[-1:]], suspects["Birch"].boxes[boxes[-1:]]).item()
     assert widget.values["IoU"] == number(iou)
 
-    widget.button("Truth pedestrian, predicted background").press("Enter")
+    widget.button("Truth pedestrian, predicted background.").press("Enter")
     missed = ll.confusion_matrix(truth, suspects["Birch"], 0.5).counts[2, 3]
     assert "FN pedestrian" in widget.texts
     assert widget.root.locator(".ll-Stepper b").text_content() == f"1 of {missed}"

@@ -5,7 +5,7 @@ import lessons_lib as ll
 
 def test_painting_a_mask(show):
     widget = show("ll.widgets.mask_painter()")
-    assert "a false positive as a mask, and a hit as a box" in widget.sentence
+    assert "FP as a mask, TP as a box" in widget.sentence
     widget.button("Clear").click()
     assert widget.values == {"mask IoU": "0.000", "box IoU": "0.000"}
     grid = widget.handle("mask")

@@ -8,10 +8,10 @@ import lessons_lib as ll
     ("b", "iou", "words"),
     [
         ([3, 2, 5, 4], "0.143", "takes it away once"),
-        ([2, 1, 5, 7], "0.222", "inside"),
-        ([2, 1, 4, 3], "1.000", "the same"),
+        ([2, 1, 5, 7], "0.222", "covers"),
+        ([2, 1, 4, 3], "1.000", "covers"),
         ([4, 1, 6, 3], "0.000", "touch"),
-        ([5, 5, 7, 7], "0.000", "a width of −1 and a height of −2"),
+        ([5, 5, 7, 7], "0.000", "−1 wide and −2 tall"),
         ([2, 2, 2, 2], "0.000", "without area"),
     ],
 )

@@ -15,6 +15,7 @@ from PIL import Image
 
 import lessons_lib as ll
 from lessons_lib.drawing.palette import PALETTE
+from lessons_lib.language import in_language
 from tests.support.widget_states import NAMES, extremes
 
 
@@ -57,6 +58,40 @@ def test_a_stored_notebook_gets_a_picture_and_stable_text(name):
     pixels = np.asarray(Image.open(BytesIO(b64decode(data["image/png"]))).convert("L"))
     assert pixels[: len(pixels) // 2].std() > 5  # the panels
     assert pixels[-23:].min() < 128  # the last line of words
+
+
+# What stays English in Chinese: symbols, keys, names of classes and data, and values to type.
+KEPT = """IoU AP mAP TP FP FN NMS ECE Jaccard Dice COCO coco voc beta min max Python Tab Shift Enter
+Run All Cells car pedestrian cyclist crowd best free only all point trapezoid arange region one absorb
+Ash Birch Cedar PR"""
+
+
+def words_in(message):
+    """All that a reader sees or hears of a first view."""
+    view = message["view"]
+    yield from [message["hint"], *message["words"].values(), view["sentence"]]
+    yield from (part for line in view["working"] for part in line)
+    for control in message["controls"] + view["controls"]:
+        yield from [control["label"], *control["words"]]
+    for panel in view["panels"]:
+        yield from [panel["description"], panel["tab"], *(it["label"] for it in panel["handles"])]
+        yield from (it.get("text", "") for it in panel["background"]["shapes"] + panel["shapes"])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_in_chinese_the_numbers_are_the_same_and_no_english_is_left(name):
+    widget, left = made(name), set()
+    with in_language("zh"):
+        first = json.loads(widget.first_view())
+    stops = [{c.key: value} for c in widget.controls if len(c.values) < 10 for value in c.values]
+    for state in [*extremes(widget), *(widget.state | stop for stop in stops)]:
+        english = widget.view(state)  # first, so that a cache would hold English
+        with in_language("zh"):
+            chinese = widget.view(state)
+            message = first | json.loads(widget.step(json.dumps({"state": state})))
+        assert (chinese.values, chinese.code) == (english.values, english.code)
+        left |= set(re.findall(r"(?<![{A-Za-z])[A-Za-z]{2,}", " ".join(words_in(message))))
+    assert left <= set(KEPT.split())
 
 
 def test_views_need_only_numpy():

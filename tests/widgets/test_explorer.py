@@ -76,7 +76,7 @@ def test_detectors_with_different_classes_or_no_boxes():
     carrots = detections.replace(labels=["carrot", *detections.labels[1:]])
     named = {"carrots": carrots, "silent": detections.select(min_score=2)}
     widget = ll.widgets.error_explorer(truth, named)
-    assert widget.at(detector="silent").sentence.endswith("No cases.")
+    assert widget.at(detector="silent").panels[2].description == "No cases"
     assert widget.at(detector="silent", pile="missed").values["cases"] == "6"
     state = {"detector": "silent", "pile": [4, 0], "case": 1}  # a row that only "carrots" has
     assert "view" in json.loads(widget.step(json.dumps({"state": state})))

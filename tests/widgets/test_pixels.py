@@ -8,9 +8,9 @@ import lessons_lib as ll
     [
         ([], [], "1.000", "1.000", "Both sets are empty"),
         ([], [3], "0.000", "0.000", "share nothing"),
-        ([1, 2], [1, 2], "1.000", "1.000", "the same"),
+        ([1, 2], [1, 2], "1.000", "1.000", "set: 2. In both: 2"),
         ([1], [1, 2, 3, 4], "0.250", "0.400", "inside"),
-        ([1, 2, 3], [2, 3, 4], "0.500", "0.667", "Of the 4 pixels"),
+        ([1, 2, 3], [2, 3, 4], "0.500", "0.667", "set: 4. In both: 2"),
     ],
 )
 def test_pixel_sets(a, b, jaccard, dice, words):

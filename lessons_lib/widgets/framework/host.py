@@ -14,6 +14,7 @@ from anywidget import AnyWidget
 from IPython import get_ipython
 from traitlets import Bunch, Dict, TraitType, Unicode, observe
 
+from lessons_lib.language import _
 from lessons_lib.widgets.controls import Choice, Slider, Stepper
 from lessons_lib.widgets.framework import allowed, asleep
 from lessons_lib.widgets.framework.allowed import StateError
@@ -56,7 +57,6 @@ class Host(AnyWidget):
     """
 
     _esm = javascript() + static("host.js")
-    _css = stylesheet() + asleep.STYLE + IN_A_ROW
     _first_view = Unicode().tag(sync=True)
     state = WholeState()
     results = Dict(read_only=True)
@@ -68,6 +68,7 @@ class Host(AnyWidget):
         # A name that is taken, such as the method `step`, gets an underscore after it.
         self._names = {key: key + "_" * (key in dir(self)) for key in plain.state}
         self.state = self._draw(deepcopy(plain.state))
+        self._css = stylesheet() + asleep.STYLE % _(asleep.WAKE) + IN_A_ROW
         super().__init__(_first_view=plain.first_view())
         self.add_traits(**{name: Entry(key) for key, name in self._names.items()})
         self.on_msg(self._answer)
@@ -157,7 +158,7 @@ class Host(AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         """The live widget, and a picture of it for wherever no Python is running."""
-        data, _ = type(self._plain)._repr_mimebundle_(self)
+        data = type(self._plain)._repr_mimebundle_(self)[0]
         kernel = getattr(get_ipython(), "kernel", None)
         if kernel is None:
             return data, {}
@@ -196,7 +197,7 @@ def _result(line: Working) -> Any:
     """
     for kind in (int, float):
         with suppress(ValueError):
-            return kind(line.shown[-1].replace(",", ""))
+            return kind(line.result.replace(",", ""))
     return line.value
 
 

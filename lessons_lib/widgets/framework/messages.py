@@ -8,12 +8,36 @@ from hashlib import sha256
 from typing import Any
 
 from lessons_lib.drawing.shapes import Shape
+from lessons_lib.language import N_, _
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Control
 from lessons_lib.widgets.handles import Handle
 from lessons_lib.widgets.view import Panel, View
 
 _DEFAULTS = {field.name: field.default for field in fields(Shape) if field.default is not MISSING}
+# What the JavaScript says by itself. The last five are the keys that work each kind of handle.
+WORDS = {
+    "first": N_("First"),
+    "back": N_("Back"),
+    "next": N_("Next"),
+    "last": N_("Last"),
+    "reset": N_("Reset"),
+    "copy": N_("Copy"),
+    "copied": N_("Copied"),
+    "tabs": N_("Picture"),
+    "painted": N_("{label}: column {column}, row {row}, painted"),
+    "empty": N_("{label}: column {column}, row {row}, empty"),
+    "silent": N_(
+        "Python has not answered, so the grey numbers are out of date. It may be busy or "
+        "starting. If its kernel was restarted, choose Run All Cells in the Run menu."
+    ),
+    "failed": N_("Python could not work this out, so the grey numbers are out of date."),
+    "DragPoint": N_("Keyboard: Tab to the point, and arrows move it."),
+    "DragBox": N_("Keyboard: Tab to a box. Arrows move it, and Shift + arrows resize it."),
+    "TurnBox": N_("Keyboard: arrows move a box, R and Shift + R turn it, Shift + arrows size it."),
+    "PaintCells": N_("Keyboard: Tab to the grid. Arrows choose a cell; Space paints or clears it."),
+    "Click": N_("Tab to a button, and Enter clicks it."),
+}
 
 
 def to_json(value: Any) -> str:
@@ -30,8 +54,8 @@ def describe(part: Control | Handle) -> dict[str, Any]:
     """A control or handle as the JavaScript reads it."""
     entries = {name: vars(v) if isinstance(v, Chart) else v for name, v in vars(part).items()}
     if isinstance(part, Control):
-        entries |= {"values": list(part.values), "words": part.words}
-    return {"kind": type(part).__name__, **entries}
+        entries |= {"values": list(part.values), "words": part.words, "wording": None}
+    return {"kind": type(part).__name__, **entries, "label": _(part.label)}
 
 
 def describe_view(view: View, known: Collection[str] = ()) -> dict[str, Any]:

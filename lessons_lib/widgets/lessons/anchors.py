@@ -11,6 +11,7 @@ from lessons_lib.drawing.grids import anchor_outlines, cell_lines
 from lessons_lib.drawing.shapes import Shape
 from lessons_lib.drawing.sprites import backdrop, sprite
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.boxes import as_corners, box_intersection, box_iou, box_union
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Menu, Slider, steps
@@ -20,7 +21,7 @@ from lessons_lib.widgets.widget import State, Widget
 
 _SIZE = (640, 360)
 _SCALES = (32, 64, 128)
-_RATIOS = {"square": (1,), "tall, square and wide": (0.5, 1, 2)}
+_RATIOS = {N_("square"): (1,), N_("tall, square and wide"): (0.5, 1, 2)}
 
 
 def anchor_drag(box: Sequence[float] = (286, 170, 350, 320)) -> Widget:
@@ -35,11 +36,11 @@ def anchor_drag(box: Sequence[float] = (286, 170, 350, 320)) -> Widget:
         raise InputError(f"box must be one corner box inside the 640 x 360 street, not {box!r}.")
     state = {"box": corners[0].tolist(), "shapes": "tall, square and wide", "stride": 32}
     controls = [
-        Menu("shapes", "Anchor shapes", list(_RATIOS)),
-        Menu("stride", "Stride", [16, 32, 64], "{} pixels"),
-        Slider("threshold", "Assignment threshold", steps(0.3, 0.9, 0.05), "{:.2f}"),
+        Menu("shapes", N_("Anchor shapes"), list(_RATIOS), _),
+        Menu("stride", N_("Stride"), [16, 32, 64], N_("{} pixels")),
+        Slider("threshold", N_("Assignment threshold"), steps(0.3, 0.9, 0.05), "{:.2f}"),
     ]
-    hint = "Drag the pedestrian to move them, or a corner to resize them."
+    hint = N_("Drag the pedestrian to move them, or a corner to resize them.")
     return Widget("anchor_drag", state | {"threshold": 0.5}, _view, controls, hint)
 
 
@@ -55,31 +56,30 @@ def _view(state: State) -> View:
     ious = box_iou(box, anchors)[0]
     best = anchors[[ious.argmax()]] if ious.any() else anchors[:0]
     positive = anchors[assign_anchors(anchors, box, threshold) >= 0]
-    above = int((ious > threshold).sum())
+    above, rest = int((ious > threshold).sum()), len(anchors) - len(positive)
 
     shapes = sprite("pedestrian", box) + anchor_outlines(positive) + anchor_outlines(best, 3.2)
     shapes += mark_shapes([Mark(box, "truth")])
-    description = "A pedestrian on a grid, with the anchors assigned to them outlined"
-    panel = Panel(description, _SIZE, shapes, [DragBox("box", "Pedestrian", "truth")], background)
+    description = _("A pedestrian on a grid, with the anchors assigned to them outlined")
+    panel = Panel(
+        description, _SIZE, shapes, [DragBox("box", N_("Pedestrian"), "truth")], background
+    )
     shared, union = (measure(box, best).sum() for measure in (box_intersection, box_union))
+    width, height = np.subtract(box[2:], box[:2])
     working = [
-        Working("object", "", f"{box[2] - box[0]:g} × {box[3] - box[1]:g} pixels"),
-        Working("best IoU", f"{number(shared, 0)} / {number(union, 0)}" * len(best), ious.max()),
-        Working("positive anchors", "", f"{len(positive)}"),
+        Working.in_words(N_("object"), N_("{w:g} × {h:g} pixels"), w=width, h=height),
         Working(
-            "background anchors",
-            f"{len(anchors):,} − {len(positive)}",
-            f"{len(anchors) - len(positive):,}",
+            N_("best IoU"), f"{number(shared, 0)} / {number(union, 0)}" * len(best), ious.max()
         ),
+        Working(N_("positive anchors"), "", f"{len(positive)}"),
+        Working(N_("background anchors"), f"{len(anchors):,} − {len(positive)}", f"{rest:,}"),
     ]
-    return View([panel], working, _sentence(above, len(positive), threshold))
+    return View([panel], working, _(_sentence(above, len(positive)), n=above, iou=threshold))
 
 
-def _sentence(above: int, positive: int, threshold: float) -> str:
+def _sentence(above: int, positive: int) -> str:
     if not positive:
-        return "No anchor even touches this object, so none is trained on it."
+        return N_("No anchor even touches this object, so none is trained on it.")
     if not above:
-        return f"No anchor is above {threshold:g}. The object keeps its best one all the same."
-    if above == 1:
-        return f"Only the best anchor, drawn thick, is above {threshold:g}."
-    return f"{above} anchors are above {threshold:g}. The best one is drawn thick."
+        return N_("No anchor is above {iou:g}. The object keeps its best one all the same.")
+    return N_("Anchors above {iou:g}: {n}. The best one is drawn thick.")

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from lessons_lib.drawing.boxes import Mark, mark_shapes, outline
 from lessons_lib.drawing.shapes import Shape, polygon, rectangle, text
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.rotated import footprints, upright_bounds
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.handles import DragBox, TurnBox
+from lessons_lib.widgets.lessons.parts import cache_by_language
 from lessons_lib.widgets.view import Panel, View
 from lessons_lib.widgets.widget import State, Widget
 
@@ -18,11 +20,12 @@ _SIZE, _AREA = (460, 378), (44, 34, 444, 334)
 _SMALL = Chart(_AREA, x=(0, 40), y=(30, 0))
 _IMAGE = Chart(_AREA, x=(0, 400), y=(300, 0))
 _ROAD = Chart(_AREA, x=(-12, 12), y=(-9, 9))
-_PIXELS = ("x (pixels)", "y (pixels)")
+_ROW = N_("row {i}")  # a tag may name its box's place on the board
+_PIXELS = (N_("x (pixels)"), N_("y (pixels)"))
 _AXES = {
     _SMALL: (*_PIXELS, range(0, 41, 5), range(0, 31, 5)),
     _IMAGE: (*_PIXELS, range(0, 401, 50), range(0, 301, 50)),
-    _ROAD: ("x, forward (m)", "y, left (m)", range(-12, 13, 3), range(-9, 10, 3)),
+    _ROAD: (N_("x, forward (m)"), N_("y, left (m)"), range(-12, 13, 3), range(-9, 10, 3)),
 }
 
 
@@ -32,7 +35,7 @@ class Board(NamedTuple):
     chart: Chart
     boxes: dict[str, tuple[str, str, list[float]]]  # by key: tag, style and first value
     answer: Callable[..., dict[str, Any]]
-    more_shapes: Callable[..., list[Shape]] = lambda *_: []
+    more_shapes: Callable[..., list[Shape]] = lambda *_boxes: []
     step: float = 1
 
 
@@ -42,7 +45,7 @@ def _misread(box: list[float]) -> list[Shape]:
     if width <= left or height <= top:
         return []
     shape = _IMAGE.box([left, top, width, height])
-    label = text((shape[0] + 4, shape[3] + 10), "misread", "detection", bold=True)
+    label = text((shape[0] + 4, shape[3] + 10), _("misread"), "detection", bold=True)
     return [outline(shape, "detection"), label]
 
 
@@ -59,8 +62,8 @@ BOARDS = {
     "inside_but_poor": Board(
         _SMALL,
         {
-            "person": ("person", "truth", [10, 5, 20, 25]),
-            "box": ("box", "detection", [16, 9, 28, 27]),
+            "person": (N_("person"), "truth", [10, 5, 20, 25]),
+            "box": (N_("box"), "detection", [16, 9, 28, 27]),
         },
         lambda person, box: {"person": person, "box": box},
     ),
@@ -76,19 +79,19 @@ BOARDS = {
     ),
     "survives_misreading": Board(
         _IMAGE,
-        {"box": ("object", "truth", [60, 50, 180, 160])},
+        {"box": (N_("object"), "truth", [60, 50, 180, 160])},
         lambda box: {"box": box},
         _misread,
         step=5,
     ),
     "looser_nms_keeps_fewer": Board(
         _SMALL,
-        {f"box{i}": (f"row {i}", "detection", [2 + 9 * i, 8, 9 + 9 * i, 22]) for i in range(4)},
+        {f"box{i}": (_ROW, "detection", [2 + 9 * i, 8, 9 + 9 * i, 22]) for i in range(4)},
         lambda *boxes: {"boxes": list(boxes)},
     ),
     "bounds_agree_boxes_do_not": Board(
         _ROAD,
-        {"vehicle": ("vehicle", "truth", [0, 0, 8, 4, 0])},
+        {"vehicle": (N_("vehicle"), "truth", [0, 0, 8, 4, 0])},
         lambda box: {"length": box[2], "width": box[3], "yaw": round(box[4], 3)},
         _crossed,
         step=0.5,
@@ -109,24 +112,27 @@ def answer_board(name: str = "inside_but_poor") -> Widget:
         raise InputError(f"There is no board for {name!r}. Choose from {', '.join(BOARDS)}.")
     board, chart = BOARDS[name], BOARDS[name].chart
     question: Any = exercise(name)
-    background = chart.axes(*_AXES[chart])
+    x, y, x_ticks, y_ticks = _AXES[chart]
+    axes = cache_by_language(lambda: chart.axes(_(x), _(y), x_ticks, y_ticks))
     kind = TurnBox if chart is _ROAD else DragBox
-    handles = [kind(key, *box[:2], board.step, chart) for key, box in board.boxes.items()]
 
     def view(state: State) -> View:
         boxes = [state[key] for key in board.boxes]
         answer = board.answer(*boxes)
         facts = question.measure(**{part: question.parts[part](v) for part, v in answer.items()})
-        marks = [
-            Mark(chart.box(state[key]), style, tag)
-            for key, (tag, style, _) in board.boxes.items()
-            if kind is DragBox
+        handles = [
+            kind(key, _(box[0], i=i), box[1], board.step, chart)
+            for i, (key, box) in enumerate(board.boxes.items())
         ]
+        upright = handles if kind is DragBox else []
+        marks = [Mark(chart.box(state[it.key]), it.colour, it.label) for it in upright]
         shapes = board.more_shapes(*boxes) + mark_shapes(marks, _SIZE, scale=1.2, inset=10)
-        panel = Panel("The boxes of your example", _SIZE, shapes, handles, background)
+        panel = Panel(_("The boxes of your example"), _SIZE, shapes, handles, axes())
         sentence = question.report.format_map(facts)
         return View([panel], sentence=sentence, code=f"answer = {json.dumps(answer)}")
 
-    state = {key: first for key, (_, _, first) in board.boxes.items()}
-    hint = "Drag a box, or click it and drag a corner. Then copy the code over the answer below."
+    state = {key: box[2] for key, box in board.boxes.items()}
+    hint = N_(
+        "Drag a box, or click it and drag a corner. Then copy the code over the answer below."
+    )
     return Widget("answer_board", state, view, hint=hint)

@@ -1,8 +1,11 @@
 """Scores raised to a power: the calibration changes, and the ranking does not."""
 
+from functools import cache
+
 import numpy as np
 
 from lessons_lib.drawing.curves import layer_shapes, staircase
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.curves import pr_curve
 from lessons_lib.metrics.matches import match
 from lessons_lib.metrics.related.calibration import Calibration, calibration
@@ -29,8 +32,7 @@ def score_bender(power: float = 1) -> Widget:
     detections = simulate_detector(truth)
     hits, chart = match(truth, detections).is_tp, Chart((44, 30, 304, 172))
     diagonal = chart.curve([0, 1], [0, 1], "muted", width=1.2, dash="dashed")
-    bin_axes = chart.axes("mean score in the bin", "precision in the bin", _TICKS, _TICKS)
-    curve_axes = chart.axes("recall", "precision", _TICKS, _TICKS)
+    axes = cache(lambda x_label, y_label: chart.axes(x_label, y_label, _TICKS, _TICKS))
 
     def view(state: State) -> View:
         scores = detections.scores ** state["power"]
@@ -42,14 +44,16 @@ def score_bender(power: float = 1) -> Widget:
         ]
         steps = layer_shapes(staircase(curve, "green", area=True), chart.place)
         found = hits[scores >= 0.5].sum()
+        bin_axes = axes(_("mean score in the bin"), _("precision in the bin"))
+        curve_axes = axes(_("recall"), _("precision"))
         panels = [
-            Panel("Precision against score, a dot for each bin", _SIZE, dots, (), bin_axes),
-            Panel("The envelope of the precision-recall curve", _SIZE, steps, (), curve_axes),
+            Panel(_("Precision against score, a dot for each bin"), _SIZE, dots, (), bin_axes),
+            Panel(_("The envelope of the precision-recall curve"), _SIZE, steps, (), curve_axes),
         ]
         working = [
             Working("AP", "", curve.ap()),
             Working("ECE", "", bins.error),
-            Working("recall at score 0.5", f"{found} / {len(truth)}", found / len(truth)),
+            Working(N_("recall at score 0.5"), f"{found} / {len(truth)}", found / len(truth)),
         ]
         return View(panels, working, _sentence(bins))
 
@@ -57,11 +61,12 @@ def score_bender(power: float = 1) -> Widget:
         "score_bender",
         {"power": power},
         view,
-        [Slider("power", "Power", POWERS, "{:g}")],
-        hint="Slide to raise every score to a power. A larger dot holds more detections.",
+        [Slider("power", N_("Power"), POWERS, "{:g}")],
+        hint=N_("Slide to raise every score to a power. A larger dot holds more detections."),
     )
 
 
 def _sentence(bins: Calibration) -> str:
     claimed, right = (np.average(x, weights=bins.counts) for x in (bins.mean_score, bins.precision))
-    return f"The mean score is {number(claimed, 2)}, and the share of hits is {number(right, 2)}."
+    words = N_("The mean score is {score}, and the share of hits is {share}.")
+    return _(words, score=number(claimed, 2), share=number(right, 2))

@@ -9,9 +9,11 @@ from lessons_lib.drawing.boxes import Mark, mark_shapes
 from lessons_lib.drawing.shapes import rectangle
 from lessons_lib.drawing.sprites import sprite
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.boxes import box_area, box_intersection, box_iou, box_union
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.handles import DragBox
+from lessons_lib.widgets.lessons.parts import cache_by_language
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
@@ -29,12 +31,12 @@ def two_boxes(a: Sequence[int] = (10, 4, 18, 24), b: Sequence[int] = (13, 8, 21,
     state = {"a": _corners("a", a), "b": _corners("b", b)}
     tick = _tick(*np.maximum(state["a"], state["b"])[2:])
     chart = Chart(_AREA, x=(0, 8 * tick), y=(6 * tick, 0))
-    ticks = np.arange(9) * tick
-    axes = chart.axes("x (pixels)", "y (pixels)", ticks[:: 1 if tick < 200 else 2], ticks[:7])
-    background = axes + sprite("pedestrian", chart.box(state["a"]))
+    ticks = np.arange(0, 9, 1 if tick < 200 else 2) * tick, np.arange(7) * tick
+    person = sprite("pedestrian", chart.box(state["a"]))
+    axes = cache_by_language(lambda: chart.axes(_("x (pixels)"), _("y (pixels)"), *ticks) + person)
     handles = [
-        DragBox("a", "Truth box A", "truth", on=chart),
-        DragBox("b", "Detection B", "detection", on=chart),
+        DragBox("a", N_("Truth box A"), "truth", on=chart),
+        DragBox("b", N_("Detection B"), "detection", on=chart),
     ]
 
     def view(state: State) -> View:
@@ -45,11 +47,13 @@ def two_boxes(a: Sequence[int] = (10, 4, 18, 24), b: Sequence[int] = (13, 8, 21,
         marks = [Mark(chart.box(a), "truth", "A"), Mark(chart.box(b), "detection", "B")]
         shapes = shading if sides.min() > 0 else []
         shapes += mark_shapes(marks, _SIZE, scale=1.5, inset=10)
-        description = "A truth box and a detection over a pedestrian, with their overlap shaded"
-        panel = Panel(description, _SIZE, shapes, handles, background)
+        description = _("A truth box and a detection over a pedestrian, with their overlap shaded")
+        panel = Panel(description, _SIZE, shapes, handles, axes())
         return View([panel], _working(a, b, *sides), _sentence(a, b, *sides))
 
-    return Widget("two_boxes", state, view, hint="Drag a box to move it, or a corner to resize it.")
+    return Widget(
+        "two_boxes", state, view, hint=N_("Drag a box to move it, or a corner to resize it.")
+    )
 
 
 def _working(a: list[int], b: list[int], width: int, height: int) -> list[Working]:
@@ -63,31 +67,29 @@ def _working(a: list[int], b: list[int], width: int, height: int) -> list[Workin
     intersection = f"{box_intersection([a], [b]).item():.0f}"
     union = f"{box_union([a], [b]).item():.0f}"
     return [
-        Working("truth A", "", str(a)),
-        Working("detection B", "", str(b)),
-        Working("overlap width", side(0), f"{max(0, width)}"),
-        Working("overlap height", side(1), f"{max(0, height)}"),
-        Working("intersection", f"{max(0, width)} × {max(0, height)}", intersection),
-        Working("area of A", area(a), area_a),
-        Working("area of B", area(b), area_b),
-        Working("union", f"{area_a} + {area_b} − {intersection}", union),
+        Working(N_("truth A"), "", str(a)),
+        Working(N_("detection B"), "", str(b)),
+        Working(N_("overlap width"), side(0), f"{max(0, width)}"),
+        Working(N_("overlap height"), side(1), f"{max(0, height)}"),
+        Working(N_("intersection"), f"{max(0, width)} × {max(0, height)}", intersection),
+        Working(N_("area of A"), area(a), area_a),
+        Working(N_("area of B"), area(b), area_b),
+        Working(N_("union"), f"{area_a} + {area_b} − {intersection}", union),
         Working("IoU", f"{intersection} / {union}", box_iou([a], [b]).item()),
     ]
 
 
 def _sentence(a: list[int], b: list[int], width: int, height: int) -> str:
     if not box_area([a, b]).all():
-        return "A box without area has IoU 0 with everything."
-    gaps = [f"{name} of −{-n}" for name, n in (("width", width), ("height", height)) if n < 0]
-    if gaps:
-        return f"The boxes are apart. Without the clamp, the overlap has a {' and a '.join(gaps)}."
+        return _("A box without area has IoU 0 with everything.")
+    if min(width, height) < 0:
+        words = N_("The boxes are apart. Without the clamp, the overlap is {w} wide and {h} tall.")
+        return _(words, w=width, h=height).replace("-", "−")
     if width * height == 0:
-        return "The boxes touch, but they share no area."
-    if a == b:
-        return "The boxes are the same, so the intersection is the whole union."
+        return _("The boxes touch, but they share no area.")
     if width * height in box_area([a, b]):
-        return "One box lies inside the other, so the IoU is the small area over the large one."
-    return "The shaded intersection is part of both areas, so the union takes it away once."
+        return _("One box covers the other, so the IoU is the inner area over the outer one.")
+    return _("The shaded intersection is part of both areas, so the union takes it away once.")
 
 
 def _corners(name: str, box: Sequence[int]) -> list[int]:

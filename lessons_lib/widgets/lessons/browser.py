@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from lessons_lib.drawing.boxes import Mark
 from lessons_lib.drawing.matches import chosen_image, match_marks
 from lessons_lib.drawing.tags import shorten
+from lessons_lib.language import N_, _, sentences
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import Id
 from lessons_lib.metrics.matches import Matches, match
@@ -47,7 +49,7 @@ def image_browser(
     def sorted_at(iou_threshold: float, min_score: float) -> tuple[Matches, np.ndarray]:
         """The matches, and the images' positions from the most mistakes to the fewest."""
         matches = matches_at(iou_threshold).at(min_score)
-        _, fp, fn = _counts_by_image(matches)
+        fp, fn = _counts_by_image(matches)[1:]
         return matches, np.argsort(-(fp + fn), kind="stable")
 
     first, order = sorted_at(0.5, min_score)
@@ -61,32 +63,40 @@ def image_browser(
         matches, order = sorted_at(state["iou_threshold"], state["min_score"])
         here, truth = position[state["image"]], matches.truth
         image = images[here]
-        marks = match_marks(matches, image, scores=True, names=True)
+        marks = [_translated(it) for it in match_marks(matches, image, scores=True, names=True)]
         photo = photograph(truth.image_paths.get(image))
-        panel, left_out = image_panel(f"Image {image} and its boxes", truth, image, marks, photo)
-        source = "A simulated street." if simulated else photo.remark
+        description = _("Image {image} and its boxes", image=image)
+        panel, left_out = image_panel(description, truth, image, marks, photo)
+        source = _("A simulated street.") if simulated else _(photo.remark)
         if simulated:
             panel = replace(panel, background=street_shapes(truth, image))
         rank = int(np.argmax(order == here))
-        place = f"Rank {rank + 1:,} of {len(names):,}, most mistakes first."
-        sentence = " ".join(filter(None, [place, source, left_out]))
+        place = _("Rank {rank:,} of {n:,}, most mistakes first.", rank=rank + 1, n=len(names))
+        sentence = sentences(place, source, left_out)
         return View([panel], _working(matches, here), sentence, [_stepper(names, order, rank)])
 
     controls = [
-        Slider("min_score", "Score threshold", _score_stops(pair[1], min_score), "{:.3g}"),
-        Slider("iou_threshold", "IoU threshold", steps(0.1, 0.95, 0.05), "{:.2f}"),
-        Menu("image", "Go to", names, [shorten(name, 30) for name in names]),
+        Slider("min_score", N_("Score threshold"), _score_stops(pair[1], min_score), "{:.3g}"),
+        Slider("iou_threshold", N_("IoU threshold"), steps(0.1, 0.95, 0.05), "{:.2f}"),
+        Menu("image", N_("Go to"), names, [shorten(name, 30) for name in names]),
     ]
     name = names[order[0]] if image_id is None else str(start)
     state = {"image": name, "min_score": min_score, "iou_threshold": 0.5}
-    return Widget("image_browser", state, view, controls, "Press Next to see another image.")
+    return Widget("image_browser", state, view, controls, N_("Press Next to see another image."))
+
+
+def _translated(mark: Mark) -> Mark:
+    """A tag starts with its outcome. The class name after that stays as it is."""
+    outcome, space, rest = mark.tag.partition(" ")
+    return mark._replace(tag=_(outcome) + space + rest)
 
 
 def _stepper(names: list[str], order: np.ndarray, rank: int) -> Stepper:
     """Steps through the images in `order`. It needs only both ends and those near `rank`."""
     near = range(max(rank - 50, 0), min(rank + 50, len(order)))
     ranks = sorted({0, *near, len(order) - 1})
-    return Stepper("image", "Rank", [names[order[i]] for i in ranks], [f"{i + 1:,}" for i in ranks])
+    values = [names[order[i]] for i in ranks]
+    return Stepper("image", N_("Rank"), values, [f"{i + 1:,}" for i in ranks])
 
 
 def _score_stops(detections: Detections, start: float) -> list[float]:
@@ -107,8 +117,8 @@ def _working(matches: Matches, image: int) -> list[Working]:
     counts = "{:,} TP, {:,} FP, {:,} FN".format
     tp, fp, fn = matches.tp, matches.fp, matches.fn
     return [
-        Working("this image", "", counts(*(each[image] for each in _counts_by_image(matches)))),
-        Working("all images", "", counts(tp, fp, fn)),
-        Working("precision", f"{tp:,} / ({tp:,} + {fp:,})", matches.precision),
-        Working("recall", f"{tp:,} / ({tp:,} + {fn:,})", matches.recall),
+        Working(N_("this image"), "", counts(*(n[image] for n in _counts_by_image(matches)))),
+        Working(N_("all images"), "", counts(tp, fp, fn)),
+        Working(N_("precision"), f"{tp:,} / ({tp:,} + {fp:,})", matches.precision),
+        Working(N_("recall"), f"{tp:,} / ({tp:,} + {fn:,})", matches.recall),
     ]

@@ -14,6 +14,7 @@ from lessons_lib.drawing.shapes import Box, Shape, rectangle, text
 from lessons_lib.drawing.sprites import sprite
 from lessons_lib.drawing.tags import shorten
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_, _, sentences
 from lessons_lib.metrics.boxes import box_iou
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.matches import Matches, match
@@ -85,28 +86,27 @@ def error_explorer(
             errors.errors_panel(state["pile"], longest),
             errors.matrix_panel(state["pile"]),
         ]
-        n = len(pile.truth_rows)
+        n, rules = len(pile.truth_rows), errors.diagnosis.protocol
+        iou = dict(rules.rules())["iou_thresholds"]
+        mean = _("mean AP at IoU {iou}, protocol {name}", iou=iou, name=rules.name)
         working = [
-            Working("mAP", f"mean AP {errors.diagnosis.protocol.summary}", errors.diagnosis.mAP),
-            Working("cases", "", f"{n:,}"),
+            Working("mAP", mean, errors.diagnosis.mAP),
+            Working(N_("cases"), "", f"{n:,}"),
         ]
         places = range(1, max(min(n, _MOST_CASES), 1) + 1)
-        stepper = Stepper("case", "Case", places, f"{{}} of {n:,}" if n else "none")
+        stepper = Stepper("case", N_("Case"), places, f"{{}} / {n:,}" if n else "–")
         controls = [*errors.cell_menus(state["pile"]), stepper]
         if not n:
-            return View([*panels, _no_case()], working, f"{pile.title}. No cases.", controls)
+            return View([*panels, _no_case()], working, pile.title, controls)
         # The buttons show the first case when the state is out of range. Do the same.
         index = state["case"] - 1 if state["case"] in places else 0
         case = int(pile.truth_rows[index]), int(pile.detection_rows[index])
         picture, where = (_on_street if simulated else _on_image)(pile.matches, *case)
-        sentence = f"{pile.title}. {where}"
-        if n > _MOST_CASES:
-            sentence += f" The buttons reach the first {_MOST_CASES:,} cases."
-        return View(
-            [*panels, picture], working + _case_numbers(pile.matches, *case), sentence, controls
-        )
+        more = _("The buttons reach the first {n:,} cases.", n=_MOST_CASES) * (n > _MOST_CASES)
+        working += _case_numbers(pile.matches, *case)
+        return View([*panels, picture], working, sentences(pile.title, where, more), controls)
 
-    label = "Suspect" if simulated else "Detector"
+    label = N_("Suspect") if simulated else N_("Detector")
     names = [shorten(name) for name in by_detector]
     # Radio buttons, if they fit on one line of a phone and no other lists need that line.
     is_tight = len("".join(names)) > 16 or any(each.is_pooled for each in by_detector.values())
@@ -117,7 +117,7 @@ def error_explorer(
         {"detector": next(iter(by_detector)), "pile": "background", "case": 1},
         view,
         [choice] if len(by_detector) > 1 else [],
-        hint="Click an error type or a cell. Its cases come highest score first.",
+        hint=N_("Click an error type or a cell. Its cases come highest score first."),
     )
 
 
@@ -129,13 +129,12 @@ def _on_street(matches: Matches, truth_row: int, detection_row: int) -> tuple[Pa
         scenery = [replace(it, fill=_AT_NIGHT.get(it.fill, it.fill)) for it in scenery]
         scenery += nightfall()
     marks = case_marks(matches, truth_row, detection_row)
-    panel = marks_panel(f"The case on street {street}", marks, scenery, halo=night)
+    panel = marks_panel(_("The case on street {n}", n=street), marks, scenery, halo=night)
     if truth_row >= 0 and np.ptp(matches.truth.boxes[truth_row, 1::2]) < _TOO_SMALL:
         panel = with_shapes(panel, over=_magnified(marks, matches.truth, truth_row))
-    where = (
-        "Simulated street {street}, at night." if night else "Simulated street {street}, by day."
-    )
-    return panel, where.format(street=street)
+    if night:
+        return panel, _("Simulated street {n}, at night.", n=street)
+    return panel, _("Simulated street {n}, by day.", n=street)
 
 
 def _magnified(marks: list[Mark], truth: Truth, row: int) -> list[Shape]:
@@ -151,7 +150,7 @@ def _magnified(marks: list[Mark], truth: Truth, row: int) -> list[Shape]:
 
     return [
         rectangle((left, 192, left + 180, 352), fill="paper", stroke="muted"),
-        text((left + 6, 205), "close-up", "muted", size=12),
+        text((left + 6, 205), _("close-up"), "muted", size=12),
         *sprite(str(truth.names[row]), enlarged(truth.boxes[row]), variant),
         *(outline(enlarged(mark.box), mark.style) for mark in marks),
     ]
@@ -163,34 +162,35 @@ def _on_image(matches: Matches, truth_row: int, detection_row: int) -> tuple[Pan
     photo = _cached_photograph(truth.image_paths.get(image))
     marks = case_marks(matches, truth_row, detection_row)
     marks += [Mark(truth.boxes[row], "truth") for row in rows_in(truth, image) if row != truth_row]
-    panel, left_out = image_panel(f"The case in image {image}", truth, image, marks, photo)
-    return panel, " ".join(filter(None, [f"Image {shorten(str(image))}.", photo.remark, left_out]))
+    where = _("Image {image}.", image=shorten(str(image)))
+    panel, left_out = image_panel(where, truth, image, marks, photo)
+    return panel, sentences(where, _(photo.remark), left_out)
 
 
 def _no_case() -> Panel:
-    words = text(np.divide(STREET_SIZE, 2), "No cases", "muted", size=16, anchor="middle")
-    return Panel("No cases", STREET_SIZE, [rectangle((0, 0, *STREET_SIZE), fill="panel"), words])
+    words = text(np.divide(STREET_SIZE, 2), _("No cases"), "muted", size=16, anchor="middle")
+    return Panel(words.text, STREET_SIZE, [rectangle((0, 0, *STREET_SIZE), fill="panel"), words])
 
 
 def _case_numbers(matches: Matches, truth_row: int, detection_row: int) -> list[Working]:
     """The score, the object's size and the IoU, where the case has them."""
     facts, rules = [], matches.protocol
     if detection_row >= 0:
-        facts.append(Working("score", "", number(matches.detections.scores[detection_row], 2)))
+        facts.append(Working(N_("score"), "", number(matches.detections.scores[detection_row], 2)))
     if truth_row >= 0 and rules.overlap == "upright":
         box = matches.truth.boxes[truth_row]
-        width, height = box[2:] - box[:2]
-        facts.append(Working("object", "", f"{width:.4g} wide, {height:.4g} tall"))
+        w, h = box[2:] - box[:2]
+        facts.append(Working.in_words(N_("object"), N_("{w:.4g} wide, {h:.4g} tall"), w=w, h=h))
         if detection_row >= 0:
             detection = matches.detections.boxes[detection_row]
             iou = box_iou([box], [detection], inclusive=rules.inclusive_pixels).item()
             facts.append(Working("IoU", "", iou))
         else:
-            facts.append(Working("best box", "", _best_box(matches, truth_row)))
+            facts.append(_best_box(matches, truth_row))
     return facts
 
 
-def _best_box(matches: Matches, truth_row: int) -> str:
+def _best_box(matches: Matches, truth_row: int) -> Working:
     """The detection of its class that fits an object best, at any score."""
     detections = matches.detections
     rows = np.flatnonzero(
@@ -200,5 +200,6 @@ def _best_box(matches: Matches, truth_row: int) -> str:
     box = matches.truth.boxes[truth_row]
     ious = box_iou([box], detections.boxes[rows], inclusive=matches.protocol.inclusive_pixels)[0]
     if not ious.any():
-        return "none touches it"
-    return f"IoU {number(ious.max())}, score {number(detections.scores[rows[ious.argmax()]], 2)}"
+        return Working.in_words(N_("best box"), N_("none touches it"))
+    iou, score = number(ious.max()), number(detections.scores[rows[ious.argmax()]], 2)
+    return Working.in_words(N_("best box"), N_("IoU {iou}, score {score}"), iou=iou, score=score)

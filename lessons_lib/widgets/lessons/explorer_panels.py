@@ -4,6 +4,7 @@ A pile of cases is named by an error type, or by the [row, column] of a cell. Ro
 count the classes that have a box, and then the background.
 """
 
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ import numpy as np
 from lessons_lib.drawing.confusion import cell_boxes, confusion_cells, grid_shapes
 from lessons_lib.drawing.shapes import Shape, rectangle, text
 from lessons_lib.drawing.tags import shorten
-from lessons_lib.metrics.analysis.diagnosis import ERROR_TYPES, Diagnosis
+from lessons_lib.language import N_, _, sentences
+from lessons_lib.metrics.analysis.diagnosis import Diagnosis
 from lessons_lib.metrics.confusion import ConfusionMatrix
 from lessons_lib.metrics.matches import Matches
 from lessons_lib.tables import number
@@ -22,6 +24,15 @@ from lessons_lib.widgets.view import Panel
 _SIZE = (350, 198)
 _TOP, _ROW = 53, 24  # where the rows start, and the height of one
 _MOST_CLASSES = 4
+# The capitals keep the error type apart from the matrix's "background" in the catalogues.
+_ERROR_TYPES = {
+    "localisation": (N_("Localisation"), N_("The class is right, but the box is too loose.")),
+    "classification": (N_("Classification"), N_("The box is good, but the class is wrong.")),
+    "both": (N_("Both"), N_("The box is too loose, and the class is wrong.")),
+    "duplicate": (N_("Duplicate"), N_("It is a second box on an object already found.")),
+    "background": (N_("Background"), N_("The box is on nothing.")),
+    "missed": (N_("Missed"), N_("The object has no box that could be fixed.")),
+}
 
 
 class Cases(NamedTuple):
@@ -52,6 +63,9 @@ class ErrorPanels:
         place = {index: i for i, index in enumerate(used)}
         self.counts = {(place[row], place[column]): count for row, column, count in cells}
 
+    def _names(self) -> list[str]:
+        return [*map(shorten, self.labels[:-1]), _(self.labels[-1])]
+
     def _cell(self, name: list[int]) -> list[int]:
         """The cell may have been chosen in another detector's matrix, which was larger."""
         return [min(index, len(self.labels) - 1) for index in name]
@@ -59,7 +73,9 @@ class ErrorPanels:
     def pile(self, name: str | list[int]) -> Cases:
         """The cases of an error type or a cell, best score first."""
         if isinstance(name, str):
-            title = f"Error type “{name}”: {ERROR_TYPES[name]}"
+            title = sentences(
+                _("Error type “{name}”.", name=_type_name(name)), _(_ERROR_TYPES[name][1])
+            )
             return Cases(title, self.diagnosis.matches, *self.diagnosis.cases(name))
         row, column = self._cell(name)
         rows = np.empty((2, 0), int)
@@ -67,7 +83,7 @@ class ErrorPanels:
             rows = np.array(self.matrix.cases(self.labels[row], self.labels[column]))
         scores = np.append(self.matrix.matches.detections.scores, 0)[rows[1]]
         rows = rows[:, np.argsort(-scores, kind="stable")]
-        return Cases(_cell_name(self.labels, row, column), self.matrix.matches, *rows)
+        return Cases(_cell_name(self._names(), row, column), self.matrix.matches, *rows)
 
     def cell_menus(self, chosen: str | list[int]) -> list[Menu]:
         """Lists that reach any row and any column, if the matrix is too large to show whole."""
@@ -75,14 +91,13 @@ class ErrorPanels:
         if not self.is_pooled:
             return []
         row, column = (n - 1, n - 1) if isinstance(chosen, str) else self._cell(chosen)
-        menus = []
-        names = [shorten(name) for name in self.labels]
+        menus, names = [], self._names()
         for label, wording, cells in [
-            ("Truth", "{truth}: {n:,} predicted as {predicted}", [[i, column] for i in range(n)]),
-            ("Predicted", "{predicted}: {n:,} with truth {truth}", [[row, j] for j in range(n)]),
+            (_("Truth"), _("{truth}: {n:,} predicted as {said}"), [[i, column] for i in range(n)]),
+            (_("Predicted"), _("{said}: {n:,} with truth {truth}"), [[row, j] for j in range(n)]),
         ]:
             words = [
-                wording.format(truth=names[i], predicted=names[j], n=self.counts.get((i, j), 0))
+                wording.format(truth=names[i], said=names[j], n=self.counts.get((i, j), 0))
                 for i, j in cells
             ]
             unset = [] if chosen in cells else [chosen]
@@ -93,9 +108,9 @@ class ErrorPanels:
     def errors_panel(self, chosen: str | list[int], longest: float) -> Panel:
         """A row for each error type, with its count and a bar that is full at cost `longest`."""
         shapes = [
-            text((6, 10), "Error types, all scores", bold=True),
-            text((156, 42), "count", "muted", size=12, anchor="end"),
-            text((168, 42), "mAP cost", "muted", size=12),
+            text((6, 10), _("Error types, all scores"), bold=True),
+            text((156, 42), _("count"), "muted", size=12, anchor="end"),
+            text((168, 42), _("mAP cost"), "muted", size=12),
         ]
         clicks = []
         for index, (kind, cost) in enumerate(self.diagnosis.costs.items()):
@@ -104,27 +119,30 @@ class ErrorPanels:
             end = 168 + 120 * max(np.nan_to_num(cost), 0) / longest
             shapes += [
                 rectangle((2, top + 1, _SIZE[0] - 2, top + _ROW - 1), fill="panel"),
-                text((10, middle), kind, bold=kind == chosen),
+                text((10, middle), _type_name(kind), bold=kind == chosen),
                 text((156, middle), f"{self.diagnosis.counts[kind]:,}", anchor="end"),
                 rectangle((168, top + 6, end, top + _ROW - 6), fill="blue"),
-                text((end + 5, middle), number(cost)),
+                text((end + 5, middle), _(number(cost))),
                 *_ring(box, kind == chosen),
             ]
-            clicks.append(Click({"pile": kind, "case": 1}, f"Error type “{kind}”", box))
-        description = "The six error types, with their counts and costs"
-        return Panel(description, _SIZE, shapes, clicks, tab="Error types")
+            clicks.append(Click({"pile": kind, "case": 1}, _type_name(kind), box))
+        description = _("The six error types, with their counts and costs")
+        return Panel(description, _SIZE, shapes, clicks, tab=_("Error types"))
 
     def matrix_panel(self, chosen: str | list[int]) -> Panel:
         """The chosen cell's classes and those with most mistakes. Each count is a button."""
         cell = [] if isinstance(chosen, str) else self._cell(chosen)
         cells = confusion_cells(self.matrix, _MOST_CLASSES, [self.labels[i] for i in cell])
-        labels, scores = cells.labels, self.matrix.matches.scores_kept
+        labels, names, lowest = cells.labels, cells.translated, self.matrix.matches.min_score
+        title = _("Matrix, all scores") if lowest is None else _("Matrix, scores by class")
+        if isinstance(lowest, Real):
+            title = _("Matrix, scores from {score:g}", score=lowest)
         area = (134, _TOP, _SIZE[0] - 20, _TOP + 6 * _ROW)
         if self.is_pooled:  # no room here for its two counts; the lists reach the cells inside it
             cells.words[-2][-2] = "–"
         shapes = [
-            text((6, 10), f"Matrix, {scores}", bold=True),
-            text((_SIZE[0] - 2, 10), "predicted", "muted", size=12, anchor="end"),
+            text((6, 10), title, bold=True),
+            text((_SIZE[0] - 2, 10), _("predicted"), "muted", size=12, anchor="end"),
             *grid_shapes(cells, area),
         ]
         # A class with no row of its own is among the others. Their cells open the fullest one.
@@ -138,13 +156,17 @@ class ErrorPanels:
             shapes += _ring(boxes[row][column], [row, column] == [place[i] for i in cell])
             if cells.words[row][column].isdigit():
                 pile = opens.get((row, column), [place.index(row), place.index(column)])
-                name = _cell_name(labels, row, column)
+                name = _cell_name(names, row, column)
                 clicks.append(Click({"pile": pile, "case": 1}, name, boxes[row][column]))
-        return Panel("The confusion matrix", _SIZE, shapes, clicks, tab="Matrix")
+        return Panel(_("The confusion matrix"), _SIZE, shapes, clicks, tab=_("Matrix"))
 
 
-def _cell_name(labels: list[str], row: int, column: int) -> str:
-    return f"Truth {shorten(labels[row])}, predicted {shorten(labels[column])}"
+def _type_name(kind: str) -> str:
+    return _(_ERROR_TYPES[kind][0]).lower()
+
+
+def _cell_name(names: list[str], i: int, j: int) -> str:
+    return _("Truth {truth}, predicted {said}.", truth=shorten(names[i]), said=shorten(names[j]))
 
 
 def _ring(box: tuple[float, ...], chosen: bool) -> list[Shape]:

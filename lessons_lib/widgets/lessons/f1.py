@@ -1,14 +1,14 @@
 """A point to drag among lines of equal F1, beside the arithmetic mean."""
 
-from functools import cache
-
 from lessons_lib.drawing.curves import equal_f
 from lessons_lib.drawing.shapes import Shape, rectangle
+from lessons_lib.language import N_, _, sentences
 from lessons_lib.metrics.rates import f_beta
 from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Slider, steps
 from lessons_lib.widgets.handles import DragPoint
+from lessons_lib.widgets.lessons.parts import cache_by_language
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
@@ -25,31 +25,33 @@ def f1_point(beta: float = 1) -> Widget:
     >>> values["F1 of A"], values["F1 of B"]
     ('0.643', '0.700')
     """
-    handles = [DragPoint("point", "Your model's recall and precision", "purple", 0.01, _CHART)]
+    handles = [DragPoint("point", N_("Your model's recall and precision"), "purple", 0.01, _CHART)]
 
     def view(state: State) -> View:
         (recall, precision), beta = state["point"], state["beta"]
         name, score = f"F{beta:g}", f_beta(precision, recall, beta)
         shapes = [_CHART.curve(*equal_f(score, beta), "purple")] if score > 0 else []
         shapes.append(_CHART.dot(recall, precision, "purple", radius=6))
-        description = f"Lines of equal {name}, models A and B, and your model"
+        description = _("Lines of equal {f}, models A and B, and your model", f=name)
         panel = Panel(description, (390, 404), shapes, handles, _contours(beta))
         mean = f"({number(precision, 2)} + {number(recall, 2)}) / 2"
         working = [
-            Working("precision", "", number(precision, 2)),
-            Working("recall", "", number(recall, 2)),
-            Working("arithmetic mean", mean, (precision + recall) / 2),
+            Working(N_("precision"), "", number(precision, 2)),
+            Working(N_("recall"), "", number(recall, 2)),
+            Working(N_("arithmetic mean"), mean, (precision + recall) / 2),
             _formula(name, precision, recall, beta),
-            *(_formula(f"{name} of {model}", *rates, beta) for model, rates in MODELS.items()),
         ]
+        for model, rates in MODELS.items():
+            label = _("{f} of {model}", f=name, model=model)
+            working.append(_formula(f"{name} of {model}", *rates, beta)._replace(label=label))
         return View([panel], working, _sentence(name, score, beta))
 
     return Widget(
         "f1_point",
         {"point": [0.3, 0.8], "beta": beta},
         view,
-        [Slider("beta", "Beta", _BETAS, "{:g}")],
-        hint="Drag the ringed point. Slide beta to change how much recall counts.",
+        [Slider("beta", N_("Beta"), _BETAS, "{:g}")],
+        hint=N_("Drag the ringed point. Slide beta to change how much recall counts."),
     )
 
 
@@ -66,17 +68,16 @@ def _formula(name: str, precision: float, recall: float, beta: float) -> Working
 
 def _sentence(name: str, score: float, beta: float) -> str:
     a, b = (f_beta(*rates, beta) for rates in MODELS.values())
-    more = "recall more" if beta > 1 else "precision more"
-    weighs = f"{name} weighs {'precision and recall alike' if beta == 1 else more}"
-    line = f"Every point on the thick line has your {name}."
+    line = N_("Every point on the thick line has your {f}.")
     if score == 0:
-        line = f"If either rate is 0, so is {name}, however good the other."
-    return f"{weighs}, and prefers model {'A' if a > b else 'B'}. {line}"
+        line = N_("If either rate is 0, so is {f}, however good the other.")
+    prefers = _("{f} prefers model {model}.", f=name, model="A" if a > b else "B")
+    return sentences(prefers, _(line, f=name))
 
 
-@cache
+@cache_by_language
 def _contours(beta: float) -> list[Shape]:
-    shapes = _CHART.axes("recall", "precision", grid=False)
+    shapes = _CHART.axes(_("recall"), _("precision"), grid=False)
     shapes.append(_CHART.curve([0, 1], [0, 1], "muted", width=1.6, dash="dashed"))
     for level in steps(0.1, 0.9, 0.1):
         shapes.append(_CHART.curve(*equal_f(level, beta), "muted", width=1, opacity=0.6))

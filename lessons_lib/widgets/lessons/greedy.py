@@ -7,6 +7,7 @@ import numpy as np
 from lessons_lib.drawing.boxes import Mark
 from lessons_lib.drawing.confusion import confusion_cells, grid_shapes
 from lessons_lib.drawing.shapes import rectangle, text
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.boxes import box_iou
 from lessons_lib.metrics.confusion import ConfusionMatrix
 from lessons_lib.metrics.matches import Matches, match
@@ -15,11 +16,17 @@ from lessons_lib.scenes.scenery import street_shapes
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Slider, Stepper, steps
 from lessons_lib.widgets.handles import DragBox
-from lessons_lib.widgets.lessons.parts import ROW, Verdict, listing, marks_panel, with_shapes
+from lessons_lib.widgets.lessons.parts import (
+    ROW,
+    Verdict,
+    listing,
+    marks_panel,
+    with_shapes,
+)
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
-_COLUMNS = {"score": 6.0, "class": 50.0, "IoU": 138.0, "with": 184.0, "verdict": 220.0}
+_COLUMNS = {N_("score"): 6.0, N_("class"): 52, "IoU": 138, N_("with"): 184, N_("verdict"): 220}
 
 
 def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
@@ -36,7 +43,7 @@ def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
     order = match(truth, detections).order
     scores = [number(score, 2) for score in detections.scores]
     names = [f"{score} {label}" for score, label in zip(scores, detections.labels)]
-    handles = [DragBox(f"box{row}", f"Detection {names[row]}", "detection", 2) for row in order]
+    handles = [DragBox(f"box{row}", names[row], "detection", 2) for row in order]
     boxes = {f"box{row}": box for row, box in enumerate(detections.boxes.tolist())}
 
     def view(state: State) -> View:
@@ -46,69 +53,69 @@ def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
         lowest = detections.scores[judged].min(initial=np.inf)
         matches = match(truth, moved, lowest, iou_threshold=threshold)
         ious = box_iou(moved.boxes, truth.boxes)
-        reasons = [_reason(matches, row, ious[row], threshold) for row in judged]
+        reasons = [_reason(matches, row, names[row], ious[row], threshold) for row in judged]
 
         rows: list[list[str | Verdict]] = [[scores[i], str(detections.labels[i])] for i in order]
-        for cells, row, ((iou, letter, verdict), _) in zip(rows, judged, reasons):
+        for cells, row, (iou, letter, verdict, _story) in zip(rows, judged, reasons):
             cells += [iou, letter, (verdict, str(matches.detection_outcomes[row]))]
         if finished:
-            sentence = "Every detection has had its turn. Each object left unclaimed is an FN."
+            sentence = _("Every detection has had its turn. Each object left unclaimed is an FN.")
         elif step == 0:
-            sentence = "No object is claimed yet. Press Next: the highest score goes first."
+            sentence = _("No object is claimed yet. Press Next: the highest score goes first.")
         else:
-            sentence = f"The {names[judged[-1]]} {reasons[-1][1]}"
+            sentence = reasons[-1][-1]
 
         current = moved.boxes[order[step - 1 : step]]  # none before the first step or at the last
         tint = [rectangle(box, fill="detection", opacity=0.3) for box in current]
-        description = "A crossing, with its objects and detections"
+        description = _("A crossing, with its objects and detections")
         street = marks_panel(description, _marks(matches, finished), scenery, handles=handles)
-        table = listing(_COLUMNS, rows, step - 1, 350)
+        table, size = listing(_COLUMNS, rows, step - 1, 350), (350, ROW * (n + 1) + 2)
         panels = [
             with_shapes(street, under=tint),
             _matrix(ConfusionMatrix(matches), finished),
-            Panel("The detections by falling score", (350, ROW * (n + 1) + 2), table, tab="List"),
+            Panel(_("The detections by falling score"), size, table, tab=_("List")),
         ]
-        return View(panels, _working(matches, finished), sentence)
+        counts = {"TP": matches.tp, "FP": matches.fp, "FN" if finished else N_("free"): matches.fn}
+        return View(panels, [Working(name, "", str(n)) for name, n in counts.items()], sentence)
 
     return Widget(
         "matching",
         boxes | {"step": step, "iou_threshold": iou_threshold},
         view,
         [
-            Stepper("step", "Step", range(n + 2), f"{{}} of {n + 1}"),
-            Slider("iou_threshold", "IoU threshold", steps(0.05, 0.95, 0.05), "{:.2f}"),
+            Stepper("step", N_("Step"), range(n + 2), f"{{}} / {n + 1}"),
+            Slider("iou_threshold", N_("IoU threshold"), steps(0.05, 0.95, 0.05), "{:.2f}"),
         ],
-        hint="Press Next to follow the matching. Drag a detection to change it.",
+        hint=N_("Press Next to follow the matching. Drag a detection to change it."),
     )
 
 
-def _reason(matches: Matches, row: int, ious: np.ndarray, needed: float) -> tuple[list[str], str]:
+def _reason(matches: Matches, row: int, box: str, ious: np.ndarray, needed: float) -> list[str]:
     """Why the matcher gave a detection its verdict: three cells of the list, and a sentence."""
     truth, detections = matches.truth, matches.detections
     is_same = truth.names == detections.labels[row]
     same, other = (ious * is_same).argmax(), (ious * ~is_same).argmax()
 
-    def explained(i: int, verdict: str, story: str) -> tuple[list[str], str]:
-        iou = _iou_text(ious[i], needed)
-        story = story.format(it=f"{truth.names[i]} {LETTERS[i]}", iou=iou, needed=number(needed, 2))
-        return [iou, LETTERS[i], verdict], story
+    def explained(i: int, verdict: str, story: str, **more: str) -> list[str]:
+        iou, it = _iou_text(ious[i], needed), f"{truth.names[i]} {LETTERS[i]}"
+        test = f"{iou} {'≥' if ious[i] >= needed else '<'} {number(needed, 2)}"
+        return [iou, LETTERS[i], verdict, _(story, box=box, it=it, test=test, **more)]
 
     if matches.is_tp[row]:
-        story = (
-            "claims {it}, the free object of its class that it fits best: {iou} ≥ {needed}. A TP."
-        )
+        story = N_("The {box} claims {it}, its best free object of that class: {test}. A TP.")
         return explained(matches.matched_truth[row], "TP", story)
     if is_same[same] and ious[same] >= needed:
         winner = number(detections.scores[matches.matched_detection[same]], 2)
-        story = "fits {it} ({iou} ≥ {needed}), but the " + winner + " box claimed it first. An FP."
-        return explained(same, "FP, duplicate", story)
+        story = N_("The {box} fits {it} ({test}), but the {winner} box claimed it first. An FP.")
+        return explained(same, _("FP, duplicate"), story, winner=winner)
     if not is_same[other] and ious[other] >= needed:
-        story = "fits {it} ({iou} ≥ {needed}), but it names the wrong class. An FP."
-        return explained(other, "FP, wrong class", story)
+        story = N_("The {box} fits {it} ({test}), but it names the wrong class. An FP.")
+        return explained(other, _("FP, wrong class"), story)
     if is_same[same] and ious[same] > 0:
-        story = "overlaps {it}, but too little: {iou} < {needed}. An FP, and it claims nothing."
-        return explained(same, "FP, too loose", story)
-    return ["0", "–", "FP, no object"], "overlaps no object of its class. An FP."
+        story = N_("The {box} overlaps {it}, but too little: {test}. An FP, and it claims nothing.")
+        return explained(same, _("FP, too loose"), story)
+    story = _("The {box} overlaps no object of its class. An FP.", box=box)
+    return ["0", "–", _("FP, no object"), story]
 
 
 def _iou_text(iou: float, threshold: float) -> str:
@@ -130,21 +137,6 @@ def _marks(matches: Matches, finished: bool) -> list[Mark]:
     return detections + objects
 
 
-def _working(matches: Matches, finished: bool) -> list[Working]:
-    scores, order = matches.detections.scores, matches.order
-
-    def boxes(flags: np.ndarray) -> str:
-        listed = ", ".join(number(scores[row], 2) for row in order[flags[order]])
-        return listed and f"count of boxes {listed}"
-
-    free = ", ".join(LETTERS[row] for row in np.flatnonzero(matches.is_fn))
-    return [
-        Working("TP", boxes(matches.is_tp), str(matches.tp)),
-        Working("FP", boxes(matches.is_fp), str(matches.fp)),
-        Working("FN" if finished else "free", free and f"count of objects {free}", str(matches.fn)),
-    ]
-
-
 def _matrix(matrix: ConfusionMatrix, finished: bool) -> Panel:
     """Until the last step nobody knows which objects are missed, so that column shows "?"."""
     cells = confusion_cells(matrix)
@@ -152,7 +144,7 @@ def _matrix(matrix: ConfusionMatrix, finished: bool) -> Panel:
         for row in range(len(cells.labels) - 1):
             cells.words[row][-1], cells.strengths[row, -1] = "?", 0
     shapes = grid_shapes(cells, (104, 54, 328, 198), big=True)
-    shapes.append(text((216, 10), "predicted", "muted", anchor="middle"))
-    description = "The confusion matrix: rows are truth, columns are predictions"
+    shapes.append(text((216, 10), _("predicted"), "muted", anchor="middle"))
+    description = _("The confusion matrix: rows are truth, columns are predictions")
     # Most drags change no count, and a background travels only when it changes.
-    return Panel(description, (350, 200), [], background=shapes, tab="Matrix")
+    return Panel(description, (350, 200), [], background=shapes, tab=_("Matrix"))

@@ -4,16 +4,18 @@ import numpy as np
 
 from lessons_lib.drawing.masks import mask_shapes
 from lessons_lib.drawing.shapes import rectangle
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.boxes import box_intersection, box_iou, box_union
 from lessons_lib.metrics.related.masks import mask_boxes, mask_iou
 from lessons_lib.scenes.silhouettes import WALKER, filled_box
 from lessons_lib.widgets.handles import PaintCells
-from lessons_lib.widgets.lessons.parts import as_mask, painting_panel
+from lessons_lib.widgets.lessons.parts import PAINT, as_mask, painting_panel
 from lessons_lib.widgets.view import View, Working
 from lessons_lib.widgets.widget import State, Widget
 
 ROWS, COLUMNS = WALKER.shape
 _SIDE = 25
+_GRID = (0, 0, COLUMNS * _SIDE, ROWS * _SIDE)
 
 
 def mask_painter() -> Widget:
@@ -25,7 +27,7 @@ def mask_painter() -> Widget:
     ('1.000', '0.374')
     """
     true_box = mask_boxes([WALKER])
-    brush = PaintCells("mask", "Your mask", (0, 0, COLUMNS * _SIDE, ROWS * _SIDE), COLUMNS, ROWS)
+    brush = PaintCells("mask", N_("Your mask"), _GRID, COLUMNS, ROWS)
 
     def view(state: State) -> View:
         mask = as_mask(state["mask"], WALKER.shape)
@@ -37,21 +39,17 @@ def mask_painter() -> Widget:
         shared, union = box_intersection(box, true_box).item(), box_union(box, true_box).item()
         pixels = f"{(mask & WALKER).sum()} / {(mask | WALKER).sum()}"
         working = [
-            Working("mask IoU", pixels, by_mask),
-            Working("box IoU", f"{shared:g} / {union:g}", by_box),
+            Working(N_("mask IoU"), pixels, by_mask),
+            Working(N_("box IoU"), f"{shared:g} / {union:g}", by_box),
         ]
-        description = "A pedestrian made of squares, your mask as discs, and a box around each"
-        panel = painting_panel(description, brush, shapes, ("truth", "detection"), "Clear")
-        return View([panel], working, _sentence(by_mask, by_box) if mask.any() else "No mask yet.")
+        description = _("A pedestrian made of squares, your mask as discs, and a box around each")
+        panel = painting_panel(description, brush, shapes, (_("truth"), _("detection")), _("Clear"))
+        return View([panel], working, _sentence(by_mask, by_box) if mask.any() else _("No mask."))
 
-    return Widget(
-        "mask_painter",
-        {"mask": np.flatnonzero(filled_box(WALKER)).tolist()},
-        view,
-        hint="Click or drag over pixels to paint them. Start on a painted one to rub out.",
-    )
+    state = {"mask": np.flatnonzero(filled_box(WALKER)).tolist()}
+    return Widget("mask_painter", state, view, hint=PAINT)
 
 
 def _sentence(by_mask: float, by_box: float) -> str:
-    mask, box = ("a hit" if iou >= 0.5 else "a false positive" for iou in (by_mask, by_box))
-    return f"At an IoU threshold of 0.5, this is {mask} as a mask, and {box} as a box."
+    mask, box = ("TP" if iou >= 0.5 else "FP" for iou in (by_mask, by_box))
+    return _("At an IoU threshold of 0.5: {mask} as a mask, {box} as a box.", mask=mask, box=box)

@@ -1,8 +1,9 @@
 """What widgets share: a street's boxes, a list, a grid to paint, and a user's own images."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,8 +14,8 @@ from lessons_lib.drawing.boxes import MOST_TAGS, STYLES, Mark, mark_shapes, tag_
 from lessons_lib.drawing.masks import mask_key
 from lessons_lib.drawing.matches import framed
 from lessons_lib.drawing.shapes import Shape, Size, rectangle, text
-from lessons_lib.drawing.tags import shorten
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_, _, current_language
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import Id
 from lessons_lib.scenes import simulate_detector, streets
@@ -28,8 +29,15 @@ _TALLEST = 420  # so that the picture and its controls fit on a laptop's screen 
 _TAGGED_SHARE = 0.25  # of a picture, that tags may cover
 _FIRST = {"FN": 0, "FP": 1, "TP": 2}  # who gets a tag or a box when not all can
 _MOST_BOXES = 500
+PAINT = N_("Click or drag over pixels to paint them. Start on a painted one to rub out.")
 
 Verdict = tuple[str, str]  # in a list: its words, and a key of `STYLES` for its colour
+
+
+def cache_by_language(draw: Callable) -> Callable:
+    """As `functools.cache`, for a function whose result has translated words in it."""
+    cached = cache(lambda _language, *arguments: draw(*arguments))
+    return lambda *arguments: cached(current_language(), *arguments)
 
 
 def marks_panel(
@@ -51,12 +59,12 @@ def marks_panel(
 def _with_tags_that_fit(marks: Sequence[Mark], size: Size, scale: float) -> list[Mark]:
     """Tags that would hide too much of the picture lose all but their first word, such as FN."""
     short = [mark._replace(tag=mark.tag.partition(" ")[0]) for mark in marks]
-    _, height = tag_size("", scale)
+    height = tag_size("", scale)[1]
     widths = [tag_size(mark.tag, scale)[0] * bool(mark.tag) for mark in short]
     room = _TAGGED_SHARE * size[0] * size[1] / height - sum(widths)  # as a width
     fitting = []
     for mark, cut_short, least in zip(marks, short, widths):
-        width, _ = tag_size(mark.tag, scale)
+        width = tag_size(mark.tag, scale)[0]
         is_whole = bool(mark.tag) and width <= size[0] and width - least <= room
         fitting.append(mark if is_whole else cut_short)
         room -= (width - least) * is_whole
@@ -70,7 +78,7 @@ def listing(
 
     A row that stops short is grey.
     """
-    shapes = [text((x, ROW / 2), heading, "muted", size=12) for heading, x in columns.items()]
+    shapes = [text((x, ROW / 2), _(heading), "muted", size=12) for heading, x in columns.items()]
     for index, row in enumerate(rows):
         top = ROW * (index + 1)
         if index == current:
@@ -91,7 +99,7 @@ def painting_panel(
     description: str, brush: PaintCells, shapes: list[Shape], names: tuple[str, str], clear: str
 ) -> Panel:
     """A grid to paint on, above the key to its two masks and a button that says `clear`."""
-    _, _, right, bottom = brush.box
+    right, bottom = brush.box[2:]
     button = (right - 90, bottom + 6, right - 1, bottom + 52)
     strip = [*mask_key(bottom + 19, names), rectangle(button, fill="panel", stroke="muted")]
     strip.append(text((right - 45, bottom + 29), clear, size=14, anchor="middle"))
@@ -117,17 +125,16 @@ class Photograph(NamedTuple):
 
     uri: str | None = None
     size: Size | None = None
-    remark: str = ""
+    remark: str = ""  # in English, since photographs are cached
 
 
 def encoded_photograph(path: Path | None) -> Photograph:
     if path is None:
-        return Photograph(remark="There is no image file, so the canvas is blank.")
+        return Photograph(remark=N_("There is no image file, so the canvas is blank."))
     from lessons_lib.plots.images import read_photograph
 
     if (picture := read_photograph(path)) is None:
-        remark = f"{shorten(path.name)} cannot be read, so the canvas is blank."
-        return Photograph(remark=remark)
+        return Photograph(remark=N_("The image file cannot be read, so the canvas is blank."))
     size, jpeg = picture.size, BytesIO()
     picture.thumbnail((960, 960))
     picture.save(jpeg, "JPEG", quality=85)
@@ -145,9 +152,11 @@ def image_panel(
     drawn = [mark._replace(box=zoom * np.array(mark.box)) for mark in marks[:_MOST_BOXES]]
     words = ""
     if len(marks) > _MOST_BOXES:
-        words = f"Only {_MOST_BOXES} of {len(marks):,} boxes are drawn, mistakes first."
+        words = _(
+            "Only {n} of {all:,} boxes are drawn, mistakes first.", n=len(drawn), all=len(marks)
+        )
     elif sum(bool(mark.tag) for mark in marks) > MOST_TAGS:
-        words = f"Only {MOST_TAGS} boxes have tags, mistakes first."
+        words = _("Only {n} boxes have tags, mistakes first.", n=MOST_TAGS)
     blank = [] if photo.uri else [rectangle((0, 0, *size), fill="panel", stroke="grid")]
     return marks_panel(description, drawn, blank, size, bool(photo.uri), image=photo.uri), words
 

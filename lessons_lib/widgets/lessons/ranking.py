@@ -6,18 +6,20 @@ from itertools import groupby
 import numpy as np
 
 from lessons_lib.drawing.curves import envelope_at, layer_shapes, samples, staircase, zigzag
+from lessons_lib.language import N_, _, sentences
 from lessons_lib.metrics.curves import RECALL_LEVELS, Curve, pr_curve
 from lessons_lib.metrics.matches import match
 from lessons_lib.scenes.examples import pedestrian_scene
 from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Choice, Stepper, steps
-from lessons_lib.widgets.lessons.parts import ROW, Verdict, listing
+from lessons_lib.widgets.lessons.parts import ROW, Verdict, cache_by_language, listing
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
 _LEVELS = {rule: RECALL_LEVELS[rule] for rule in ("11-point", "101-point")}
-_COLUMNS = {"rank": 6.0, "score": 48.0, "verdict": 100.0, "precision": 164.0, "recall": 242.0}
+_HEADINGS = N_("rank"), N_("score"), N_("verdict"), N_("precision"), N_("recall")
+_COLUMNS = dict(zip(_HEADINGS, (6.0, 48.0, 100.0, 164.0, 242.0)))
 _CHART, _SIZE = Chart((44, 34, 404, 262)), (420, 304)
 
 
@@ -31,7 +33,7 @@ def curve_builder(taken: int = 5, interpolation: str = "all-point") -> Widget:
     whole = match(*pedestrian_scene(hesitant=True)).curve()
     assert whole.scores is not None
     n, n_truth = len(whole.hits), whole.n_truth
-    axes = _CHART.axes("recall", "precision", x_ticks=steps(0, 1, 0.2))
+    axes = cache_by_language(lambda: _CHART.axes(_("recall"), _("precision"), steps(0, 1, 0.2)))
     verdicts = [("TP", "TP") if hit else ("FP", "FP") for hit in whole.hits]
     rows: list[list[str | Verdict]] = [
         [str(rank), number(score, 2), verdict, f"{tp}/{rank}", f"{tp}/{n_truth}"]
@@ -48,30 +50,28 @@ def curve_builder(taken: int = 5, interpolation: str = "all-point") -> Widget:
         shapes = layer_shapes(layers + zigzag(curve), _CHART.place)
         if taken:
             shapes.append(_CHART.ring(curve.recall[-1], curve.precision[-1]))
+        about, size = _("The curve so far, under its green envelope"), (300, ROW * (n + 1) + 2)
         panels = [
-            Panel(
-                "The curve so far, under its green envelope", _SIZE, shapes, (), axes, tab="Curve"
-            ),
-            Panel("The detections by falling score", (300, ROW * (n + 1) + 2), table, tab="List"),
+            Panel(about, _SIZE, shapes, (), axes(), tab=_("Curve")),
+            Panel(_("The detections by falling score"), size, table, tab=_("List")),
         ]
+        name = "AP" if taken == n else N_("AP so far")
         working = [
-            Working("precision", f"{tp} / {taken}", curve.precision[-1] if taken else np.nan),
-            Working("recall", f"{tp} / {n_truth}", tp / n_truth),
-            Working(
-                "AP" if taken == n else "AP so far", _ap_written_out(curve, rule), curve.ap(rule)
-            ),
+            Working(N_("precision"), f"{tp} / {taken}", curve.precision[-1] if taken else np.nan),
+            Working(N_("recall"), f"{tp} / {n_truth}", tp / n_truth),
+            Working(name, _ap_written_out(curve, rule), curve.ap(rule)),
         ]
-        return View(panels, working, f"{_last_step_in_words(curve)} {_rule_in_words(rule)}")
+        return View(panels, working, sentences(_last_step_in_words(curve), _rule_in_words(rule)))
 
     return Widget(
         "curve_builder",
         {"taken": taken, "interpolation": interpolation},
         view,
         [
-            Stepper("taken", "Detections", range(n + 1), f"{{}} of {n}"),
+            Stepper("taken", N_("Detections"), range(n + 1), f"{{}} / {n}"),
             Choice("interpolation", "AP", ["all-point", *_LEVELS]),
         ],
-        hint="Press Next to add the detection with the next highest score.",
+        hint=N_("Press Next to add the detection with the next highest score."),
     )
 
 
@@ -89,15 +89,15 @@ def _ap_written_out(curve: Curve, rule: str) -> str:
 
 def _last_step_in_words(curve: Curve) -> str:
     if not len(curve.hits):
-        return "There is no detection yet, so there is no curve."
+        return _("There is no detection yet, so there is no curve.")
     if curve.hits[-1]:
-        return f"Detection {len(curve.hits)} is a hit: the curve steps right, and AP grows."
-    return f"Detection {len(curve.hits)} is an FP: the curve drops, and AP stays as it was."
+        return _("Detection {n} is a hit: the curve steps right, and AP grows.", n=len(curve.hits))
+    return _("Detection {n} is an FP: the curve drops, and AP stays as it was.", n=len(curve.hits))
 
 
 def _rule_in_words(rule: str) -> str:
     if rule in _LEVELS:
-        note = " COCO's level 0.7 lies a hair above 7/10, so it reads the next step (chapter 7)."
-        mean = f"AP is the mean height of the green envelope at {len(_LEVELS[rule])} recall levels."
-        return mean + note if rule == "101-point" else mean
-    return "AP is the area under the green envelope: width × height for each step."
+        note = _("COCO's level 0.7 lies a hair above 7/10, so it reads the next step (chapter 7).")
+        mean = N_("AP is the mean height of the green envelope at {n} recall levels.")
+        return sentences(_(mean, n=len(_LEVELS[rule])), note if rule == "101-point" else "")
+    return _("AP is the area under the green envelope: width × height for each step.")

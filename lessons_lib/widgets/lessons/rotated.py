@@ -7,6 +7,7 @@ import numpy as np
 
 from lessons_lib.drawing.shapes import Shape, line, polygon, rectangle, text
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.arrays import as_floats
 from lessons_lib.metrics.boxes import box_iou
 from lessons_lib.metrics.rotated import bev_iou, footprints, turn, upright_bounds
@@ -14,6 +15,7 @@ from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Choice
 from lessons_lib.widgets.handles import TurnBox
+from lessons_lib.widgets.lessons.parts import cache_by_language
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
@@ -39,10 +41,11 @@ def rotated_boxes(
     '0.707'
     """
     state = {"a": _checked_box("a", a), "b": _checked_box("b", b), "bounds": "hidden"}
-    background = _ROAD.axes("x, forward (m)", "y, left (m)", range(-4, 5), range(-3, 4))
+    ticks = range(-4, 5), range(-3, 4)
+    axes = cache_by_language(lambda: _ROAD.axes(_("x, forward (m)"), _("y, left (m)"), *ticks))
     handles = [
-        TurnBox("a", "Truth box A", _COLOURS["a"], step=0.1, on=_ROAD),
-        TurnBox("b", "Detection B", _COLOURS["b"], step=0.1, on=_ROAD),
+        TurnBox("a", N_("Truth box A"), _COLOURS["a"], step=0.1, on=_ROAD),
+        TurnBox("b", N_("Detection B"), _COLOURS["b"], step=0.1, on=_ROAD),
     ]
 
     def view(state: State) -> View:
@@ -57,15 +60,15 @@ def rotated_boxes(
             shapes.append(polygon(_ROAD.place(outline), fill="blue", opacity=0.35))
         for key in _COLOURS:
             shapes += _box_shapes(key, state[key], with_bounds=state["bounds"] == "shown")
-        description = "A car from above, with a truth box, a detection and their overlap shaded"
-        panel = Panel(description, _SIZE, shapes, handles, background)
-        sentence = "The shaded polygon is the intersection. Each arrow shows a box's heading."
+        description = _("A car from above, with a truth box, a detection and their overlap shaded")
+        panel = Panel(description, _SIZE, shapes, handles, axes())
+        sentence = _("The shaded polygon is the intersection. Each arrow shows a box's heading.")
         if not len(outline):
-            sentence = "The boxes share no area, whatever their upright bounds do."
+            sentence = _("The boxes share no area, whatever their upright bounds do.")
         return View([panel], _working(a, b, overlap.area), sentence)
 
-    controls = [Choice("bounds", "Upright bounds", ["hidden", "shown"])]
-    hint = "Drag a box to move it, its round grip to turn it, or a corner to resize it."
+    controls = [Choice("bounds", N_("Upright bounds"), [N_("hidden"), N_("shown")], _)]
+    hint = N_("Drag a box to move it, its round grip to turn it, or a corner to resize it.")
     return Widget("rotated_boxes", state, view, controls, hint)
 
 
@@ -109,21 +112,19 @@ def _box_shapes(key: str, box: list[float], with_bounds: bool) -> list[Shape]:
 
 
 def _working(a: list[float], b: list[float], shared: float) -> list[Working]:
-    def in_words(box: list[float]) -> str:
+    def in_words(name: str, box: list[float]) -> Working:
         x, y, length, width, yaw = np.round([*box[:4], math.degrees(box[4])], 2) + 0.0
-        return f"{length:g} × {width:g} m at ({x:g}, {y:g}), yaw {yaw:g}°"
+        words = N_("{length:g} × {width:g} m at ({x:g}, {y:g}), yaw {yaw:g}°")
+        return Working.in_words(name, words, x=x, y=y, length=length, width=width, yaw=yaw)
 
     area_a, area_b = a[2] * a[3], b[2] * b[3]
     union = area_a + area_b - shared
+    total = f"{number(area_a, 2)} + {number(area_b, 2)} − {number(shared, 2)}"
     return [
-        Working("truth A", "", in_words(a)),
-        Working("detection B", "", in_words(b)),
-        Working("intersection", "", number(shared, 2)),
-        Working(
-            "union",
-            f"{number(area_a, 2)} + {number(area_b, 2)} − {number(shared, 2)}",
-            number(union, 2),
-        ),
+        in_words(N_("truth A"), a),
+        in_words(N_("detection B"), b),
+        Working(N_("intersection"), "", number(shared, 2)),
+        Working(N_("union"), total, number(union, 2)),
         Working("IoU", f"{number(shared, 2)} / {number(union, 2)}", bev_iou(a, b).item()),
-        Working("IoU of bounds", "", box_iou(*upright_bounds([a, b])).item()),
+        Working(N_("IoU of bounds"), "", box_iou(*upright_bounds([a, b])).item()),
     ]

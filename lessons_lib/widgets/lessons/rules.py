@@ -8,6 +8,7 @@ from lessons_lib.drawing.curves import Layer, layer_shapes, samples, staircase
 from lessons_lib.drawing.shapes import Shape, line, rectangle, text
 from lessons_lib.drawing.tags import shorten
 from lessons_lib.errors import InputError
+from lessons_lib.language import N_, _, sentences
 from lessons_lib.metrics.curves import RECALL_LEVELS, TRAPEZOIDS_101, Curve
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.evaluation import Evaluation, evaluate
@@ -17,21 +18,21 @@ from lessons_lib.scenes.busy import busy_streets
 from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Menu, Slider, steps
+from lessons_lib.widgets.lessons.parts import cache_by_language
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
 # For each rule, its label and what the reader can choose. COCO's choice comes first.
+_IOUS = {N_("0.5 to 0.95"): COCO.iou_thresholds, "0.5": (0.5,), "0.7": (0.7,)}
+_INTERPOLATIONS = [name for name in CHOICES["interpolation"] if name not in TRAPEZOIDS_101]
 _SWITCHES: dict[str, tuple[str, dict]] = {
-    "iou_thresholds": ("IoU", {"0.5 to 0.95": COCO.iou_thresholds, "0.5": (0.5,), "0.7": (0.7,)}),
-    "inclusive_pixels": ("Width", {"x2 − x1": False, "x2 − x1 + 1": True}),
-    "matching": ("Matching", {name: name for name in ("best-free", "best-only")}),
-    "crowds": ("Crowds", {name: name for name in CHOICES["crowds"]}),
-    "difficult": ("Difficult", {name: name for name in CHOICES["difficult"]}),
-    "max_detections": ("Cap", {"100": 100, "none": None, "10": 10, "1": 1}),
-    "interpolation": (
-        "Interpolation",
-        {name: name for name in CHOICES["interpolation"] if name not in TRAPEZOIDS_101},
-    ),
+    "iou_thresholds": ("IoU", _IOUS),
+    "inclusive_pixels": (N_("Width"), {"x2 − x1": False, "x2 − x1 + 1": True}),
+    "matching": (N_("Matching"), {name: name for name in ("best-free", "best-only")}),
+    "crowds": (N_("Crowds"), {name: name for name in CHOICES["crowds"]}),
+    "difficult": (N_("Difficult"), {name: name for name in CHOICES["difficult"]}),
+    "max_detections": (N_("Cap"), {"100": 100, N_("none"): None, "10": 10, "1": 1}),
+    "interpolation": (N_("Interpolation"), {name: name for name in _INTERPOLATIONS}),
 }
 _SIZE = (350, 216)
 _CURVES, _BARS = Chart((44, 30, 338, 174)), Chart((60, 30, 338, 174), y=(4, 0))
@@ -58,8 +59,8 @@ def rule_switch(truth: Truth | None = None, detections: Detections | None = None
         raise InputError("The truth has no objects that count, so no rule changes anything.")
     known = [COCO] if truth.normalised else [COCO, VOC07, VOC12]
     named_maps = {p.name: evaluate(truth, detections, protocol=p).summary["mAP"] for p in known}
-    curve_axes = _CURVES.axes("Recall", "Precision")
-    bar_axes = _BARS.axes("mAP", "The same boxes", y_ticks=())
+    curve_axes = cache_by_language(lambda: _CURVES.axes(_("recall"), _("precision")))
+    bar_axes = cache_by_language(lambda: _BARS.axes("mAP", _("The same boxes"), y_ticks=()))
 
     @lru_cache(maxsize=256)
     def evaluate_and_draw(
@@ -72,47 +73,49 @@ def rule_switch(truth: Truth | None = None, detections: Detections | None = None
         return evaluate(truth, kept, protocol=protocol), shapes
 
     def view(state: State) -> View:
-        rules = {rule: values[state[rule]] for rule, (_, values) in _SWITCHES.items()}
+        rules = {rule: values[state[rule]] for rule, (_label, values) in _SWITCHES.items()}
         protocol = COCO.replace(**rules)
         result, curves = evaluate_and_draw(protocol, state["cut"], state["label"])
-        bars = _bar_shapes({"yours": result.summary["mAP"], **named_maps})
+        bars = _bar_shapes({_("yours"): result.summary["mAP"], **named_maps})
         title = _CURVES.label(1, 1, shorten(state["label"]), (0, -20), anchor="end", bold=True)
+        shapes = [*curves, title]
         panels = [
-            Panel("One class's envelope", _SIZE, [*curves, title], (), curve_axes, tab="Curve"),
-            Panel("mAP by your rules and by named ones", _SIZE, bars, (), bar_axes, tab="mAP"),
+            Panel(_("One class's envelope"), _SIZE, shapes, (), curve_axes(), tab=_("Curve")),
+            Panel(_("mAP by your rules and by named ones"), _SIZE, bars, (), bar_axes(), tab="mAP"),
         ]
-        return View(panels, _working(result, named_maps["coco"]), _sentence(protocol, state["cut"]))
+        cut = _("Scores under {cut:g} are filtered out.", cut=state["cut"]) if state["cut"] else ""
+        sentence = sentences(_sentence(protocol), cut)
+        return View(panels, _working(result, named_maps["coco"]), sentence)
 
-    choices = [Menu(rule, label, list(values)) for rule, (label, values) in _SWITCHES.items()]
+    choices = [Menu(rule, label, list(values), _) for rule, (label, values) in _SWITCHES.items()]
     controls = [
         *choices,
-        Menu("label", "Curve of", classes),
-        Slider("cut", "Score threshold", steps(0, 0.9, 0.05), "{:.2f}"),
+        Menu("label", N_("Curve of"), classes),
+        Slider("cut", N_("Score threshold"), steps(0, 0.9, 0.05), "{:.2f}"),
     ]
     state = {control.key: control.values[0] for control in controls}
     state["label"] = "pedestrian" if "pedestrian" in classes else classes[0]
-    return Widget("rule_switch", state, view, controls, "Change one rule at a time.")
+    return Widget("rule_switch", state, view, controls, N_("Change one rule at a time."))
 
 
 def _working(result: Evaluation, coco: float) -> list[Working]:
     aps = {name: row["AP"] for name, row in result.per_class.items() if not np.isnan(row["AP"])}
     shown = aps if len(aps) <= _MOST_CLASSES else {}
-    total = " + ".join(map(number, shown.values())) or "sum of the APs"
-    mean = result.summary["mAP"]
+    total = " + ".join(map(number, shown.values())) or _("sum of the APs")
+    mean, named = result.summary["mAP"], zip(map(shorten, shown), shown.values())
     return [
-        *(Working(f"AP of {shorten(name)}", "", ap) for name, ap in shown.items()),
+        *(Working(f"AP of {name}", "", ap, _("AP of {name}", name=name)) for name, ap in named),
         Working("mAP", f"({total}) / {len(aps)}", mean),
-        Working("change from coco", "", f"{mean - coco:+.3f}"),
+        Working(N_("change from coco"), "", f"{mean - coco:+.3f}"),
     ]
 
 
-def _sentence(protocol: Protocol, min_score: float) -> str:
-    """Which named protocol these rules are, or else how they differ from COCO's."""
-    ending = f", with scores under {min_score:g} filtered out." if min_score else "."
+def _sentence(protocol: Protocol) -> str:
+    """Which named protocol these rules are, if any."""
     for named in (COCO, VOC07, VOC12):
         if all(getattr(protocol, rule) == getattr(named, rule) for rule in _SWITCHES):
-            return f"These are exactly the rules of {named.name}{ending}"
-    return f"Measured {protocol.summary}{ending}"
+            return _("These are exactly the rules of {name}.", name=named.name)
+    return _("These are not the rules of coco, voc07 or voc12.")
 
 
 def _curve_shapes(curves: list[Curve], interpolation: str) -> list[Shape]:
@@ -140,5 +143,5 @@ def _bar_shapes(values: dict[str, float]) -> list[Shape]:
         shapes.append(rectangle(bar, fill="muted" if row else "blue"))
         shapes.append(_BARS.label(0, row + 0.7, name, (-7, 0), anchor="end", bold=not row))
         shapes.append(text((bar[0] + 4, bar[1] - 9), number(value), bold=not row))
-    yours, *_ = values.values()
+    yours = next(iter(values.values()))
     return [*shapes, line(_BARS.place([(yours, 0.9), (yours, 4)]), stroke="blue", dash="dotted")]

@@ -2,12 +2,13 @@
 
 from lessons_lib.drawing.curves import layer_shapes, zigzag
 from lessons_lib.drawing.matches import match_marks
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.matches import Matches, match
 from lessons_lib.scenes.examples import pedestrian_scene
 from lessons_lib.scenes.scenery import street_shapes
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Slider, steps
-from lessons_lib.widgets.lessons.parts import marks_panel
+from lessons_lib.widgets.lessons.parts import cache_by_language, marks_panel
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
@@ -22,8 +23,8 @@ def score_slider(min_score: float = 0.5) -> Widget:
     """
     truth, detections = pedestrian_scene(hesitant=True)
     everything, scenery, chart = match(truth, detections), street_shapes(truth), Chart()
-    whole_curve = chart.axes("recall", "precision")
-    whole_curve += layer_shapes(zigzag(everything.curve()), chart.place, opacity=0.3)
+    faint = layer_shapes(zigzag(everything.curve()), chart.place, opacity=0.3)
+    axes = cache_by_language(lambda: chart.axes(_("recall"), _("precision")) + faint)
 
     def view(state: State) -> View:
         kept = everything.at(state["min_score"])
@@ -33,33 +34,28 @@ def score_slider(min_score: float = 0.5) -> Widget:
         if tp + fp:
             points.append(chart.ring(kept.recall, kept.precision))
         panels = [
-            marks_panel("The street, with the detections that are kept", marks, scenery),
-            Panel("Precision against recall, ringed here", (320, 300), points, (), whole_curve),
+            marks_panel(_("The street, with the detections that are kept"), marks, scenery),
+            Panel(_("Precision against recall, ringed here"), (320, 300), points, (), axes()),
         ]
         working = [
-            Working("TP", "boxes that found a pedestrian", str(tp)),
-            Working("FP", "the other boxes", str(fp)),
-            Working("FN", "pedestrians not found", str(fn)),
-            Working("precision", f"TP / (TP + FP) = {tp} / {tp + fp}", kept.precision),
-            Working("recall", f"TP / (TP + FN) = {tp} / {tp + fn}", kept.recall),
+            Working("TP", _("boxes that found a pedestrian"), str(tp)),
+            Working("FP", _("the other boxes"), str(fp)),
+            Working("FN", _("pedestrians not found"), str(fn)),
+            Working(N_("precision"), f"TP / (TP + FP) = {tp} / {tp + fp}", kept.precision),
+            Working(N_("recall"), f"TP / (TP + FN) = {tp} / {tp + fn}", kept.recall),
         ]
         return View(panels, working, _sentence(kept))
 
-    return Widget(
-        "score_slider",
-        {"min_score": min_score},
-        view,
-        [Slider("min_score", "Score threshold", steps(0, 1, 0.05), "{:.2f}")],
-        hint="Slide the threshold. The ring shows where it puts the detector on its curve.",
-    )
+    controls = [Slider("min_score", N_("Score threshold"), steps(0, 1, 0.05), "{:.2f}")]
+    hint = N_("Slide the threshold. The ring shows where it puts the detector on its curve.")
+    return Widget("score_slider", {"min_score": min_score}, view, controls, hint)
 
 
 def _sentence(kept: Matches) -> str:
     curve = kept.curve()
     if not len(curve.hits):
-        return "No detection scores this high. With no boxes, precision is 0 / 0: undefined."
-    last = "a hit, which raised recall" if curve.hits[-1] else "an FP, which lowered precision"
-    return (
-        f"A threshold of {kept.min_score:.2f} keeps {len(curve.hits)} of the "
-        f"{len(kept.detections)} detections. The last one in was {last}."
-    )
+        return _("No detection scores this high. With no boxes, precision is 0 / 0: undefined.")
+    words = N_("{n} of {all} detections are kept. The last, an FP, lowered precision.")
+    if curve.hits[-1]:
+        words = N_("{n} of {all} detections are kept. The last, a hit, raised recall.")
+    return _(words, n=len(curve.hits), all=len(kept.detections))

@@ -7,6 +7,7 @@ import numpy as np
 
 from lessons_lib.drawing.curves import envelope_at
 from lessons_lib.drawing.shapes import Shape, line, rectangle, text
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.curves import RECALL_LEVELS
 from lessons_lib.metrics.evaluation import evaluate
 from lessons_lib.metrics.matches import match
@@ -15,6 +16,7 @@ from lessons_lib.scenes.traffic import streets
 from lessons_lib.tables import number
 from lessons_lib.widgets.chart import Chart
 from lessons_lib.widgets.controls import Slider, steps
+from lessons_lib.widgets.lessons.parts import cache_by_language
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
@@ -42,8 +44,8 @@ def iou_sweep(iou_threshold: float = 0.5) -> Widget:
     result = evaluate(truth, detections, iou_threshold=_THRESHOLDS)
     names, means = result.class_names, result.ap.mean(axis=0)
     coco = means[_FIRST_OF_COCO:]
-    axes = _CHART.axes("recall", "precision") + _key(names)
-    sweep = _sweep(means, coco.mean())
+    axes = cache_by_language(lambda: _CHART.axes(_("recall"), _("precision")) + _key(names))
+    sweep = cache_by_language(lambda: _sweep(means, coco.mean()))
 
     @cache
     def curves(threshold: float) -> list[Shape]:
@@ -59,28 +61,20 @@ def iou_sweep(iou_threshold: float = 0.5) -> Widget:
         aps, ring = result.ap[:, column], _CHART.ring(threshold, means[column])
         shapes = curves(threshold)
         panels = [
-            Panel("Each class's envelope at this threshold", _SIZE, shapes, (), axes, tab="Curves"),
-            Panel("mAP by IoU threshold, ringed here", _SIZE, [ring], (), sweep, tab="mAP"),
+            Panel(_("Each class's envelope"), _SIZE, shapes, (), axes(), tab=_("Curves")),
+            Panel(_("mAP by IoU threshold, ringed here"), _SIZE, [ring], (), sweep(), tab="mAP"),
         ]
         working = [
             *(Working(f"AP {name}", "", ap) for name, ap in zip(names, aps)),
             _mean("mAP", aps),
             _mean("mAP@0.5:0.95", coco),
         ]
-        sentence = (
-            f"The detections never change; a hit now needs an IoU of {threshold:.2f}. The curves "
-            "are envelopes. mAP is the mean over classes, and mAP@0.5:0.95 averages it again, "
-            "over ten fixed thresholds."
-        )
+        sentence = _("The curves are envelopes. mAP@0.5:0.95 is the mean mAP at ten thresholds.")
         return View(panels, working, sentence)
 
-    return Widget(
-        "iou_sweep",
-        {"iou_threshold": iou_threshold},
-        view,
-        [Slider("iou_threshold", "IoU threshold", _THRESHOLDS, "{:.2f}")],
-        hint="Slide the threshold, and watch each class's curve give way.",
-    )
+    controls = [Slider("iou_threshold", N_("IoU threshold"), _THRESHOLDS, "{:.2f}")]
+    hint = N_("Slide the threshold, and watch each class's curve give way.")
+    return Widget("iou_sweep", {"iou_threshold": iou_threshold}, view, controls, hint)
 
 
 def _mean(name: str, values: np.ndarray) -> Working:
@@ -101,10 +95,10 @@ def _sweep(means: np.ndarray, overall: float) -> list[Shape]:
     coco = zip(_THRESHOLDS[_FIRST_OF_COCO:], means[_FIRST_OF_COCO:])
     return [
         rectangle(_CHART.box([0.5, 0, 0.95, 1]), fill="purple", opacity=0.1),
-        *_CHART.axes("IoU threshold", "mAP"),
+        *_CHART.axes(_("IoU threshold"), "mAP"),
         _CHART.curve(_THRESHOLDS, means, "ink"),
         _CHART.curve([0.5, 0.95], [overall, overall], "purple", dash="dashed"),
         *(_CHART.dot(threshold, mean, "purple") for threshold, mean in coco),
         line([(44, _KEY), (70, _KEY)], stroke="purple", dash="dashed", width=2),
-        text((76, _KEY), f"mean of the ten dots: {number(overall)}"),
+        text((76, _KEY), _("mean of the ten dots: {mean}", mean=number(overall))),
     ]

@@ -1,6 +1,7 @@
 // Native controls. Each builder takes a `control`, whose `spec` follows the latest view, and the
 // store. It returns its element, and `sync()`, which makes it show the state.
 // A `store` has the current `state`, and `set(changes)`, which asks Python for a new view.
+// Its `words`, in the reader's language, are `WORDS` of `messages.py`.
 
 function indexIn({ spec }, store) {
   const now = store.state[spec.key];
@@ -63,10 +64,10 @@ function choice(control, store) {
 function stepper(control, store) {
   const last = () => control.spec.values.length - 1;
   const moves = [
-    ["First", () => 0],
-    ["Back", () => Math.max(indexIn(control, store) - 1, 0)],
-    ["Next", () => Math.min(indexIn(control, store) + 1, last())],
-    ["Last", last],
+    [store.words.first, () => 0],
+    [store.words.back, () => Math.max(indexIn(control, store) - 1, 0)],
+    [store.words.next, () => Math.min(indexIn(control, store) + 1, last())],
+    [store.words.last, last],
   ];
   const buttons = moves.map(([words, move]) => {
     const button = make("button", { type: "button" }, words);

@@ -214,8 +214,9 @@ function paintCells(handle, store) {
     const { box, columns, rows, label } = handle.spec;
     cover(element, box, handle.size);
     cover(cursor, [...at, at[0] + 1, at[1] + 1], [columns, rows]);
-    const place = `column ${at[0] + 1}, row ${at[1] + 1}`;
-    element.setAttribute("aria-label", `${label}: ${place}, ${isPainted() ? "painted" : "empty"}`);
+    const values = { label, column: at[0] + 1, row: at[1] + 1 };
+    const words = store.words[isPainted() ? "painted" : "empty"];
+    element.setAttribute("aria-label", words.replace(/{(\w+)}/g, (_, name) => values[name]));
   }
 
   onDrag(element, handle, (last) => {
@@ -254,12 +255,9 @@ function click(handle, store) {
 }
 
 const HANDLES = {
-  DragPoint: { build: dragPoint, keys: "arrows move it" },
-  DragBox: { build: dragBox, keys: "arrows move it, Shift + arrows resize it" },
-  TurnBox: {
-    build: turnBox,
-    keys: "arrows move it, R and Shift + R turn it, Shift + arrows resize it",
-  },
-  PaintCells: { build: paintCells, keys: "arrows choose a cell, Space paints or clears it" },
-  Click: { build: click, keys: "Enter clicks" },
+  DragPoint: dragPoint,
+  DragBox: dragBox,
+  TurnBox: turnBox,
+  PaintCells: paintCells,
+  Click: click,
 };

@@ -2,10 +2,6 @@
 
 const PATIENCE = 400; // milliseconds before numbers that wait for Python turn grey
 const GIVE_UP = 10000; // after this long a request counts as lost, and new input may ask again
-const SILENT =
-  "Python has not answered, so the grey numbers are out of date. " +
-  "It may be busy or starting. If its kernel was restarted, choose Run All Cells in the Run menu.";
-const FAILED = "Python could not work this out, so the grey numbers are out of date.";
 
 // Text in a panel is never under --ll-least-text screen pixels. Where that is more than this many
 // of the panel's units, it shows its `small_shapes`.
@@ -52,7 +48,7 @@ function panel(store) {
     const identity = ({ kind }) => kind;
     const parts = reconcile(overlay, spec.handles, identity, (first) => {
       const handle = { spec: first, size: spec.size };
-      return { handle, ...HANDLES[first.kind].build(handle, store) };
+      return { handle, ...HANDLES[first.kind](handle, store) };
     });
     parts.forEach(({ handle, element }, i) => {
       Object.assign(handle, { spec: spec.handles[i], size: spec.size });
@@ -65,8 +61,8 @@ function panel(store) {
 }
 
 /** The buttons that choose which panel with a `tab` is shown, on a screen too narrow for all. */
-function tabBar(panels) {
-  const element = make("div", { class: "ll-bar ll-tabs", role: "group", "aria-label": "Picture" });
+function tabBar(panels, label) {
+  const element = make("div", { class: "ll-bar ll-tabs", role: "group", "aria-label": label });
   let tabs, chosen; // each panel's tab, and the position of the panel on show
   function button([tab, i]) {
     const it = make("button", { type: "button" }, tab);
@@ -97,23 +93,23 @@ function workingLine([label, steps, value]) {
 }
 
 /** A line of code, and a button that copies it. With no clipboard, it is at least selected. */
-function codeToCopy() {
-  const [code, button] = [make("code"), make("button", { type: "button" }, "Copy")];
+function codeToCopy(words) {
+  const [code, button] = [make("code"), make("button", { type: "button" }, words.copy)];
   button.addEventListener("click", async () => {
     getSelection().selectAllChildren(code);
     await navigator.clipboard.writeText(code.textContent);
-    setText(button, "Copied");
+    setText(button, words.copied);
   });
   function show(text) {
-    if (text !== code.textContent) setText(button, "Copy");
+    if (text !== code.textContent) setText(button, words.copy);
     setText(code, text);
   }
   return { element: make("div", { class: "ll-bar ll-code" }, code, button), show };
 }
 
-function keyboardHint(view) {
-  const hints = view.panels.flatMap(({ handles }) => handles.map(({ kind }) => HANDLES[kind].keys));
-  return hints.length ? `Keyboard: Tab to it, then ${[...new Set(hints)].join("; ")}.` : "";
+function keyboardHint(view, words) {
+  const hints = view.panels.flatMap(({ handles }) => handles.map(({ kind }) => words[kind]));
+  return [...new Set(hints)].join(" ");
 }
 
 /**
@@ -126,13 +122,13 @@ function keyboardHint(view) {
 export function mount(element, firstView, send) {
   const first = JSON.parse(firstView);
   const controls = make("div", { class: "ll-controls" });
-  const reset = make("button", { type: "button", class: "ll-reset" }, "Reset");
+  const reset = make("button", { type: "button", class: "ll-reset" }, first.words.reset);
   const panels = make("div", { class: "ll-panels" });
-  const tabs = tabBar(panels);
+  const tabs = tabBar(panels, first.words.tabs);
   const sentence = make("p", { class: "ll-sentence" });
   const working = make("dl", { class: "ll-working" });
   const words = make("div", { class: "ll-words", "aria-live": "polite" }, sentence, working);
-  const code = codeToCopy();
+  const code = codeToCopy(first.words);
   if (first.view.code) words.append(code.element);
   const status = make("p", { class: "ll-status", role: "status" });
   const hint = make("p", { class: "ll-hint" });
@@ -140,6 +136,7 @@ export function mount(element, firstView, send) {
     "div",
     {
       class: "ll-widget",
+      lang: first.language,
       role: "group",
       "aria-label": first.name.replaceAll("_", " "),
       "aria-busy": false,
@@ -158,6 +155,7 @@ export function mount(element, firstView, send) {
 
   const store = {
     state: first.state,
+    words: first.words,
     set(changes) {
       const next = { ...store.state, ...changes };
       if (same(next, store.state)) return;
@@ -184,7 +182,7 @@ export function mount(element, firstView, send) {
     reconcile(working, view.working, JSON.stringify, workingLine);
     setText(sentence, view.sentence);
     code.show(view.code);
-    setText(hint, keyboardHint(view));
+    setText(hint, keyboardHint(view, first.words));
   }
 
   function warn(message) {
@@ -194,18 +192,18 @@ export function mount(element, firstView, send) {
 
   async function ask() {
     const mine = (flight = { since: performance.now(), state: store.state });
-    const timer = setTimeout(() => flight === mine && warn(SILENT), PATIENCE);
+    const timer = setTimeout(() => flight === mine && warn(first.words.silent), PATIENCE);
     root.setAttribute("aria-busy", true);
     let problem = "";
     try {
       const request = JSON.stringify({ state: mine.state, known: [...backgrounds.keys()] });
       const answer = JSON.parse(await send(request));
       if (flight !== mine) return;
-      if (answer.error) problem = `${FAILED} ${answer.error}`;
+      if (answer.error) problem = `${first.words.failed} ${answer.error}`;
       else show(answer.view);
     } catch (error) {
       if (flight !== mine) return;
-      problem = `${SILENT} (${error.message ?? error})`;
+      problem = `${first.words.silent} (${error.message ?? error})`;
     } finally {
       clearTimeout(timer);
     }

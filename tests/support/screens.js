@@ -39,16 +39,17 @@ async (root) => {
     }
   }
 
-  const press = (name) => () => all("button").find((it) => it.textContent === name).click();
+  const press = (selector) => () => root.querySelector(selector).click();
   async function toBothEnds(input, property, last) {
     for (const value of [0, last])
       await after(() => ((input[property] = value), input.dispatchEvent(new Event("input"))));
   }
-  await after(press("Reset"));
+  await after(press(".ll-reset"));
   for (const i of [0, 3, 5, 8, 14]) if (all(".ll-Click")[i]) await after(() => all(".ll-Click")[i].click());
   for (const radio of all("[type=radio]")) await after(() => radio.click());
   if (all(".ll-Stepper").length)
-    for (const name of ["First", "Next", "Next", "Last", "Back", "Back"]) await after(press(name));
+    // First, Next, Next, Last, Back, Back
+    for (const n of [1, 3, 3, 4, 2, 2]) await after(press(`.ll-buttons :nth-child(${n})`));
   for (const list of all("select")) await toBothEnds(list, "selectedIndex", list.length - 1);
   for (const slider of all("[type=range]")) await toBothEnds(slider, "value", slider.max);
   return { tallest, room: root.closest(".jp-WindowedPanel-outer")?.clientHeight, faults: [...faults] };

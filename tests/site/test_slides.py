@@ -135,7 +135,7 @@ def test_a_chinese_deck_has_the_same_choices_and_answers(deck):
 @pytest.mark.parametrize("deck", DECKS)
 def test_a_claim_is_put_to_the_vote_and_gets_a_verdict(deck):
     for step in read_deck(SOURCES / f"{deck}.md"):
-        if "A claim you will hear" in step.shown:
+        if "<blockquote>" in step.shown:
             assert "True or false?" in step.shown and "False." in step.answer, step.title
 
 

@@ -79,7 +79,8 @@ def _fields(each: Exercise) -> str:
     for row, fields in groupby(_places(fields_of(each)), key=lambda field: field[0][:-1]):
         title = " ".join(_label(key) for key in row)
         if row and on_board:  # a box has the tag that it has in the picture
-            tag = _(BOARDS[each.name].boxes[on_board[(*row, 0)][0]][0])
+            handles = ll.widgets.answer_board(each.name).at().panels[0].handles
+            (tag,) = (box.label for box in handles if box.key == on_board[(*row, 0)][0])
             title = _label(row[0]) if len(row) == 1 else f"{_label(row[0])}: {tag}"
         inputs = "".join(_field(place, kind, title, on_board.get(place)) for place, kind in fields)
         heading = title and f"<b>{escape(title)}</b>"

@@ -27,6 +27,7 @@ MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=Tru
 # A link of a chapter would lead nowhere from a slide, so only its words are kept.
 MARKDOWN.add_render_rule("link_open", lambda *_token: "")
 MARKDOWN.add_render_rule("link_close", lambda *_token: "")
+LABEL = r"\*\*[^*]+\*\*[\s：。]*"  # in bold, at the start of a question or a claim
 FOLDED = re.compile(r"<details><summary>.*?</summary>(.*?)</details>", re.DOTALL)
 
 
@@ -89,7 +90,8 @@ def text(name: str, words: str) -> Quote:
     found = [block for source in sources for block in source.split("\n\n") if words in block]
     if len(found) != 1:
         raise NotInTheBook(f"{len(found)} paragraphs have the words {words!r}, and one should.")
-    return Quote(_with_choices(markdown.translated(found[0], book.translator())))
+    block = markdown.translated(found[0], book.translator())
+    return Quote(_with_choices(re.sub(f"^> {LABEL}", "> ", block)))  # it could give the vote away
 
 
 def question(name: str, number: str) -> Quote:
@@ -103,7 +105,7 @@ def question(name: str, number: str) -> Quote:
     else:  # the last paragraph and any list under it, without the label in bold that opens it
         blocks = asked.split("\n\n")
         asked = "\n\n".join(blocks[-2:] if re.match(r"- |1\. ", blocks[-1]) else blocks[-1:])
-        asked = re.sub(r"^\*\*[^*]+\*\*[\s：。]*", "", asked)
+        asked = re.sub(f"^{LABEL}", "", asked)
     answer, more = answer.partition("\n\n")[::2]  # a slide has room for one paragraph
     choices = dict(re.findall(r"^- (\*\*[a-h]\.\*\*) (.*)", asked, re.M))
     opening = re.match(r"\*\*([a-h])(?:\.\*\*|\*\*。)\s*", answer)

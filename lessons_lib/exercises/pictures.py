@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..drawing.boxes import Mark, mark_shapes
-from ..drawing.shapes import Shape, Size, line, polygon, rectangle, text
+from ..drawing.chart import Chart
+from ..drawing.curves import layer_shapes, staircase, zigzag
+from ..drawing.shapes import Shape, Size, rectangle, text
 from ..drawing.svg import to_svg
 from ..language import _
 from ..metrics.curves import pr_curve
@@ -28,25 +30,16 @@ def boxes_picture(
         return ""
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     low, high = low - (low == high), high + (low == high)  # room around a point or a line
-    span = high - low
-    scale = min((WIDTH - 90) / span[0], 150 / span[1])
-    size = (WIDTH, float(span[1] * scale + 76))
-    origin = np.array([(WIDTH - span[0] * scale) / 2 + 4, 48])
-    boxes = ((corners - low) * scale + origin).reshape(-1, 4)
+    span, middle = high - low, (low + high) / 2
+    scale = min((WIDTH - 100) / span[0], 150 / span[1])
+    width, height = WIDTH - 52, span[1] * scale + 48  # of the grid, which has room for the tags
+    start, end = (middle + side * np.array([width, height]) / scale / 2 for side in (-1, 1))
+    chart = Chart((44, 30, 44 + width, 30 + height), x=(start[0], end[0]), y=(end[1], start[1]))
+    size, boxes = (WIDTH, height + 72), chart.place(corners).reshape(-1, 4)
 
-    shapes = []
-    for x in _ticks(low[0], high[0], most=max(2, int(span[0] * scale / 40))):
-        at = origin[0] + (x - low[0]) * scale
-        shapes.append(line([(at, 22), (at, size[1] - 6)], stroke="grid", width=0.6))
-        shapes.append(text((at, 13), f"{x:g}", "muted", size=12, anchor="middle"))
-    for y in _ticks(low[1], high[1], most=max(2, int(span[1] * scale / 25))):
-        at = origin[1] + (y - low[1]) * scale
-        shapes.append(line([(36, at), (WIDTH - 8, at)], stroke="grid", width=0.6))
-        shapes.append(text((32, at), f"{y:g}", "muted", size=12, anchor="end"))
-    shapes += [text((WIDTH - 8, 13), "x →", "muted", size=12, anchor="end")]
+    shapes = chart.axes("x →", "y ↓", *map(_ticks, low, high, span * scale / [40, 25]))
     title = "" if image is None else _("image {name}", name=image)
-    shapes += [text((WIDTH - 8, size[1] - 10), title, anchor="end", bold=True)]
-    shapes += [text((8, size[1] - 10), "y ↓", "muted", size=12)]
+    shapes.append(text((WIDTH - 8, 12), title, anchor="end", bold=True))
     for a in boxes[: len(truth)]:
         for b in boxes[len(truth) :]:
             start, end = np.maximum(a[:2], b[:2]), np.minimum(a[2:], b[2:])
@@ -127,50 +120,15 @@ def ranking_picture(hits: ArrayLike, n_truth: int, envelope: bool = True, title:
     curve = pr_curve(np.asarray(hits, dtype=bool), n_truth)
     if not len(curve.hits):
         return ""
-
-    def at(recall: float, precision: float) -> tuple[float, float]:
-        return 44 + 242 * recall, 176 - 144 * precision
-
-    shapes = []
-    if envelope:
-        starts = [0, *curve.recall[:-1]]
-        steps = zip(starts, curve.recall, curve.envelope)
-        top = [at(recall, height) for *ends, height in steps for recall in ends]
-        area = [at(0, 0), *top, at(curve.recall[-1], 0)]
-        shapes.append(polygon(area, fill="cyan", opacity=0.35))
-    for tick in np.linspace(0, 1, 5):
-        shapes.append(line([at(tick, 0), at(tick, 1)], stroke="grid", width=0.6))
-        shapes.append(line([at(0, tick), at(1, tick)], stroke="grid", width=0.6))
-        shapes.append(text((at(tick, 0)[0], 189), f"{tick:g}", "muted", size=12, anchor="middle"))
-        shapes.append(text((36, at(0, tick)[1]), f"{tick:g}", "muted", size=12, anchor="end"))
-    points = [at(*point) for point in zip(curve.recall, curve.precision)]
-    shapes.append(line(points, stroke="ink", width=1.2))
-    for point, hit in zip(points, curve.hits):
-        shapes.append(
-            text(
-                point,
-                "●" if hit else "×",
-                "tp" if hit else "fp",
-                size=17,
-                anchor="middle",
-                bold=True,
-            )
-        )
+    chart, note = Chart((44, 34, 286, 178)), _("shaded: under the envelope")
+    label = _("precision of {name}", name=title) if title else _("precision")
+    layers = staircase(curve, "green", area=True) if envelope and curve.hits.any() else []
+    shapes = chart.axes(_("recall"), label) + layer_shapes(layers + zigzag(curve), chart.place)
     key = " \u2003 ".join([_("● hit"), _("× false positive")])
-    shapes += [
-        text((8, 14), _("precision of {name}", name=title) if title else _("precision"), size=12),
-        text((165, 205), _("recall"), size=12, anchor="middle"),
-        text((WIDTH - 6, 14), key, "muted", size=12, anchor="end"),
-    ]
-    if envelope:
-        shapes.append(
-            text((165, 223), _("shaded: under the envelope"), "muted", size=12, anchor="middle")
-        )
-    return card(
-        shapes,
-        (WIDTH, 234 if envelope else 216),
-        _("Precision against recall, after each detection in turn"),
-    )
+    shapes.append(text((WIDTH - 6, 14), key, "muted", size=12, anchor="end"))
+    shapes += [text((165, 228), note, "muted", size=12, anchor="middle")] if envelope else []
+    description = _("Precision against recall, after each detection in turn")
+    return card(shapes, (WIDTH, 240 if envelope else 222), description)
 
 
 def envelope_picture(precision: np.ndarray) -> str:
@@ -189,9 +147,9 @@ def envelope_picture(precision: np.ndarray) -> str:
     return card(shapes, (WIDTH, 190), _("The precision after each box, and its envelope"))
 
 
-def _ticks(low: float, high: float, most: int = 6) -> np.ndarray:
-    """Round numbers from `low` to `high`."""
-    rough = (high - low) / most
+def _ticks(low: float, high: float, room: float) -> np.ndarray:
+    """Round numbers from `low` to `high`, about as many as there is `room` for."""
+    rough = (high - low) / max(2, int(room))
     power = 10 ** np.floor(np.log10(rough))
     step = next(power * times for times in (1, 2, 5, 10) if power * times >= rough)
     return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0

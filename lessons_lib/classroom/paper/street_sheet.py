@@ -3,12 +3,15 @@
 from fractions import Fraction
 from typing import Any
 
+from ...drawing.chart import Chart
+from ...drawing.curves import layer_shapes, staircase, zigzag
+from ...drawing.svg import to_svg
 from ...exercises.street_picture import NAMES, street_picture
 from ...language import _
 from ...metrics.boxes import box_area, box_intersection, box_iou, box_union
+from ...metrics.curves import Curve
 from ...metrics.data import Detections, Truth
 from ...metrics.matches import Matches, match
-from .pictures import curve_picture
 
 IOU_THRESHOLD = 0.5
 
@@ -26,8 +29,8 @@ def street_sheet(street: Any) -> dict[str, Any]:
     ]
     return {
         "street": street_picture(street.people, street.boxes, street.lamp_post),
-        "axes": curve_picture(None, street.objects),
-        "curve_picture": curve_picture(curve, street.objects),
+        "axes": _curve_picture(None, street.objects),
+        "curve_picture": _curve_picture(curve, street.objects),
         "objects": dict(zip(NAMES, matches.truth.boxes.astype(int).tolist())),
         "overlaps": overlaps,
         "ranking": ranking,
@@ -36,6 +39,20 @@ def street_sheet(street: Any) -> dict[str, Any]:
         "heights": [_fraction(height) for height in curve.envelope[curve.hits]],
         "ap": _exact(curve.ap("all-point")),
     }
+
+
+def _curve_picture(curve: Curve | None, objects: int) -> str:
+    """Axes of precision against recall, as SVG: empty, or with a curve and its envelope."""
+    chart = Chart((32, 28, 228, 178))
+    shapes = chart.axes(_("recall"), _("precision"), (), [tenth / 10 for tenth in range(11)])
+    for found in range(objects + 1):
+        x, words = found / objects, f"{found}/{objects}" if found % objects else found // objects
+        shapes.append(chart.curve([x, x], [0, 1], "muted", width=0.3))
+        shapes.append(chart.label(x, 0, str(words), (0, 13), size=12, anchor="middle"))
+    if curve is None:
+        return to_svg(shapes, (236, 218), _("Precision against recall, to fill in"))
+    shapes += layer_shapes(staircase(curve, "black", area=True) + zigzag(curve), chart.place)
+    return to_svg(shapes, (236, 218), _("Precision against recall"))
 
 
 def _overlap(matches: Matches, row: int) -> dict[str, Any]:

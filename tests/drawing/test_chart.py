@@ -1,4 +1,4 @@
-from lessons_lib.widgets.chart import Chart
+from lessons_lib.drawing.chart import Chart
 
 
 def test_a_chart_can_point_either_way():

@@ -57,7 +57,7 @@ def command(
         raise InputError(f"Cannot write the worksheets to {out_dir}: {error}") from error
     click.echo("\n".join(f"{kind}: {path}" for kind, path in written.files.items()))
     for path in written.kept:
-        click.echo(f"The file that was there held other sheets, and is kept as {path}")
+        click.echo(f"The file that was there was different, and is kept as {path}")
     click.echo(f"Open them in a browser, and print. Pages for each student: {written.pages}.")
     if seed < GUESSABLE:
         click.echo(

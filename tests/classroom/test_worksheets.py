@@ -109,14 +109,15 @@ def test_more_copies_keep_the_first_sheets_and_another_seed_keeps_the_key(tmp_pa
     assert table(other, "overlaps") != table(printed[1][0], "overlaps")
 
 
-def test_an_edited_file_stops_the_command_before_it_writes(tmp_path):
+def test_an_edited_file_is_kept(tmp_path):
     worksheet(tmp_path, "--copies", "1")
     key = tmp_path / "answer-key-seed-1.html"
     key.write_bytes(key.read_bytes().replace(b"Evaluate a", b"in pairs"))
-    result = worksheet(tmp_path, "--copies", "2")
-    assert result.exit_code == 2 and "was edited" in result.output
-    assert b"in pairs" in key.read_bytes()
-    assert len(pages(tmp_path / "worksheets-seed-1.html")) == 1
+    edited = key.read_bytes()
+    assert "is kept as" in worksheet(tmp_path, "--copies", "1").output
+    assert (
+        (tmp_path / "answer-key-seed-1.earlier-1.html").read_bytes() == edited != key.read_bytes()
+    )
 
 
 @pytest.mark.parametrize(
@@ -143,7 +144,7 @@ def test_a_chapter_without_generators_is_named(tmp_path):
 
 def test_a_key_that_held_other_sheets_is_kept(tmp_path):
     worksheet(tmp_path, "--copies", "2")
-    worksheet(tmp_path, "--copies", "3")
+    worksheet(tmp_path, "--copies", "2")
     assert len(list(tmp_path.iterdir())) == 2
     before = (tmp_path / "answer-key-seed-1.html").read_bytes()
     assert "is kept as" in worksheet(tmp_path, "--copies", "1").output

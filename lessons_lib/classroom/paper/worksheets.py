@@ -13,7 +13,7 @@ from ...exercises.catalogue import all_generators, exercise, mixed_topics, read_
 from ...exercises.draw import Draw
 from ...exercises.practising.form import label, where_taught
 from ...exercises.variants import written
-from ...files import write_beside, write_whole
+from ...files import has_content, write_beside, write_whole
 from ...language import ENGLISH, in_language
 from ..pages import render
 from .street_sheet import street_sheet
@@ -30,7 +30,7 @@ class Written:
 
     files: dict[str, Path]  # by what they hold
     pages: int
-    kept: list[Path]  # copies of earlier files that held other sheets
+    kept: list[Path]  # copies of the files that were there, and differed
 
 
 def write_worksheets(
@@ -59,12 +59,6 @@ def write_worksheets(
         name, options = f"{name}-{language}", f"{options} --lang {language}"
     kinds = ["Worksheets", "Answer key", "Workings"][: 2 + is_exam]
     paths = {kind: folder / f"{kind.lower().replace(' ', '-')}-{name}.html" for kind in kinds}
-    for path in paths.values():
-        if path.exists() and not _is_unchanged(path):
-            raise InputError(
-                f"{path} was edited, or is not a worksheet, so nothing was written. "
-                "Move it, or name another folder."
-            )
 
     with in_language(language):
         papers = [_pages(topics, f"{seed}/{copy}") for copy in range(1, copies + 1)]
@@ -76,9 +70,9 @@ def write_worksheets(
         template = "key.html" if is_exam and kind == "Answer key" else "worksheets.html"
         with in_language(language):
             page = render(template, key=kind != "Worksheets", **values).encode()
-        if path.exists() and not {*path.read_bytes().splitlines()[:-2]} <= {*page.splitlines()}:
+        if path.exists() and not has_content(path, page):
             kept.append(write_beside(path, path.read_bytes(), "earlier"))
-        write_whole(path, page + _checksum_line(page))
+        write_whole(path, page)
     return Written(paths, len(papers[0]), kept)
 
 
@@ -135,13 +129,3 @@ def _question(number: int, topic: str, seed: str) -> dict[str, Any]:
 def _answer(value: float) -> str:
     result = written(value, "=")
     return f"{written(value)} {result}" if result.startswith("≈") else written(value)
-
-
-def _checksum_line(page: bytes) -> bytes:
-    """A last line by which an unedited page can be recognised."""
-    return f"\n<!-- {sha256(page).hexdigest()} -->\n".encode()
-
-
-def _is_unchanged(path: Path) -> bool:
-    content = path.read_bytes()
-    return content.endswith(_checksum_line(content[: -len(_checksum_line(b""))]))

@@ -18,7 +18,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from linecache import getline
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
@@ -169,7 +169,7 @@ class _TraceState:
             return None
         code, module = frame.f_code, str(frame.f_globals.get("__name__"))
         if code.co_filename.startswith(_LIBRARY):
-            name = _public_name(frame)
+            name = code.co_qualname.split(".")[0]
             if name not in self.allowed and not code.co_name.startswith("__"):
                 self.outcome.forbidden_call = self.outcome.forbidden_call or name
         elif code.co_name != "_find_and_load":  # an import, which is not timed
@@ -208,13 +208,6 @@ class _TraceState:
         if self.active and frame is not None:
             sys.settrace(self.on_call)
             frame.f_trace = _Tracer(self.on_line)
-
-
-def _public_name(frame: FrameType) -> str:
-    """The name of the library function that starts in this frame, perhaps behind a decorator."""
-    enclosed = (frame.f_locals.get(name) for name in frame.f_code.co_freevars)
-    decorated = [each.__name__ for each in enclosed if isinstance(each, FunctionType)]
-    return decorated[0] if decorated else frame.f_code.co_qualname.split(".")[0]
 
 
 def _learners_line(error: BaseException) -> str:

@@ -63,13 +63,6 @@ class Analysis:
         values = {name: row[self.metric] for name, row in self.result.per_class.items()}
         return sorted(values, key=lambda name: np.nan_to_num(values[name], nan=math.inf))
 
-    def mix_ups(self, most: int = 8) -> list[tuple[str, str, int]]:
-        """The true class, the class it was taken for and how often, the most common first."""
-        labels, (row, column, _) = self.matrix.labels, self.matrix.cells.T
-        between_classes = (row != column) & (np.maximum(row, column) < len(labels) - 1)
-        cells = self.matrix.cells[between_classes][:most].tolist()
-        return [(labels[i], labels[j], count) for i, j, count in cells]
-
     def worst_images(self, most: int = 6) -> list[tuple[Id, int, int]]:
         """The id, FP and FN of the images with the most mistakes at the chosen score."""
         matches = self.chosen

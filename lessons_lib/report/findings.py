@@ -36,8 +36,6 @@ def findings(analysis: Analysis) -> list[str]:
         _coverage,
         _costliest,
         _never_found,
-        _sizes,
-        _classes,
         _threshold,
     )
     return [sentence for finder in finders if (sentence := finder(analysis))]
@@ -98,33 +96,6 @@ def _never_found(analysis: Analysis) -> str:
         return ""
     classes = counted(len(names), "class", "classes")
     return f"{analysis.kept.capitalize()}, no object is found in {classes}: {_listed(names)}."
-
-
-def _sizes(analysis: Analysis) -> str:
-    sizes = analysis.sizes
-    recall = {size: value for size, value in sizes.recall.items() if sizes.objects[size]}
-    if not recall or max(recall.values()) - min(recall.values()) < 0.1:
-        return ""
-    worst, best = min(recall, key=recall.__getitem__), max(recall, key=recall.__getitem__)
-    return (
-        f"{analysis.kept.capitalize()}, it finds {sizes.found[worst]:,} of "
-        f"{sizes.objects[worst]:,} {worst} objects (recall {recall[worst]:.2f}), against "
-        f"{sizes.found[best]:,} of {sizes.objects[best]:,} {best} ones ({recall[best]:.2f})."
-    )
-
-
-def _classes(analysis: Analysis) -> str:
-    values = {name: analysis.result.per_class[name][analysis.metric] for name in analysis.classes()}
-    names = [name for name, value in values.items() if not math.isnan(value)]
-    if not names or values[names[-1]] - values[names[0]] < _VISIBLE:
-        return ""
-
-    def described(name: str) -> str:
-        tied = sum(value == values[name] for value in values.values()) - 1
-        level = f", level with {counted(tied, 'other')}" if tied else ""
-        return f"“{name}” ({analysis.metric} {values[name]:.3f}{level})"
-
-    return f"The weakest class is {described(names[0])}, and the strongest {described(names[-1])}."
 
 
 def _threshold(analysis: Analysis) -> str:

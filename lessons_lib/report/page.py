@@ -108,7 +108,6 @@ def _render(analysis: Analysis) -> str:
         summary=analysis.result.tables()[0],
         cells=confusion_cells(analysis.matrix),
         all_cells=confusion_cells(analysis.matrix, n) if n <= MOST_IN_FULL_MATRIX else None,
-        mix_ups=Table("", ["truth", "taken for", "times"], analysis.mix_ups()),
         by_class=_by_class(analysis),
         small_curves={name: pictures.small_curve(c, name) for name, c in curves if c.n_truth},
         thresholds=_thresholds(analysis),

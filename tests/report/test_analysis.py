@@ -27,11 +27,10 @@ def test_a_shortened_threshold_keeps_the_same_detections(scores, expected):
     assert best_threshold(ll.pr_curve([True, False], 1, scores)) == expected
 
 
-def test_mix_ups_run_from_truth_to_prediction():
+def test_a_class_without_a_hit_is_named():
     truth = ll.Truth([BOX] * 3, ["bus", "bus", "car"], [1, 2, 3])
     detections = ll.Detections([BOX] * 3, [0.9, 0.8, 0.7], "car", [1, 2, 3])
     words = said(truth, detections)
-    assert Analysis(truth, detections).mix_ups() == [("bus", "car", 2)]
     assert "no object is found in 1 class: “bus”." in words
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.detector.limits import checked_number
 from lessons_lib.errors import InputError
+from lessons_lib.metrics.arrays import checked_number
 
 MOST_SHAPES = 12  # of anchors in one cell
 

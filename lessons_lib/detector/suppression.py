@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.detector.limits import checked_number
 from lessons_lib.errors import InputError
-from lessons_lib.metrics.arrays import Floats, Ints, as_floats
+from lessons_lib.metrics.arrays import Floats, Ints, as_floats, checked_number
 from lessons_lib.metrics.boxes import areas_of, as_corners, intersections_of, iou_of
 from lessons_lib.metrics.data import Detections
 from lessons_lib.metrics.data.ids import encode

@@ -1,5 +1,7 @@
 """Names for the kinds of array, and the checks that turn what users pass into them."""
 
+import math
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -43,6 +45,17 @@ def as_floats(values: ArrayLike, what: str, width: int | None = None) -> Floats:
         fault = f"is {array[row].tolist()}. Every value must be a finite number."
         raise InputError.in_row(row, what, fault)
     return array
+
+
+def checked_number(name: str, value: Any, low: float, high: float = math.inf) -> Any:
+    """A plain number from `low` to `high`. Where `low` is an int, it has to be a whole one."""
+    whole = isinstance(low, int)
+    is_number = isinstance(value, Integral if whole else Real)
+    if not (is_number and low <= value <= high):
+        kind = "a whole number" if whole else "a number"
+        limits = f"from {low:g} to {high:g}" if high < math.inf else f"of {low:g} or more"
+        raise InputError(f"{name} must be {kind} {limits}, not {value!r}.")
+    return int(value) if whole else float(value)
 
 
 def divide(part: ArrayLike, whole: ArrayLike) -> Floats:

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from lessons_lib.drawing.grids import anchor_outlines, cell_lines
 from lessons_lib.drawing.shapes import ellipse
-from lessons_lib.errors import InputError
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.boxes import as_corners, convert_boxes
 from lessons_lib.metrics.data import Truth
 from lessons_lib.plots.shapes import draw_shapes
@@ -22,8 +22,7 @@ def anchors(truth: Truth, boxes: ArrayLike, stride: float, *, ax: Axes | None = 
     >>> len(more.patches) - len(few.patches)
     2
     """
-    if not stride >= 1:
-        raise InputError(f"stride must be at least 1 pixel, not {stride!r}.")
+    stride = checked_number("stride", stride, 1.0)
     corners, size = as_corners(boxes), (WIDTH, HEIGHT)
     centres = convert_boxes(corners, "xyxy", "cxcywh")[:, :2]
     dots = [ellipse(np.r_[centre - 3, centre + 3], fill="green") for centre in centres]

@@ -6,12 +6,12 @@ from zlib import crc32
 
 import numpy as np
 
-from lessons_lib.detector.limits import checked_number
 from lessons_lib.detector.model import train
 from lessons_lib.detector.settings import Settings
 from lessons_lib.errors import InputError
 from lessons_lib.language import N_, _
 from lessons_lib.metrics.analysis.diagnosis import diagnose
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.data import Detections
 from lessons_lib.metrics.matches import Matches, match
 from lessons_lib.metrics.rates import ratio

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.detector.limits import checked_number
 from lessons_lib.drawing.sprites import backdrop, sprite
 from lessons_lib.errors import InputError
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.data import Truth
 from lessons_lib.project.customers import Customer, customer_named
 from lessons_lib.project.painting import paint

@@ -3,12 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lessons_lib.detector.limits import checked_number
 from lessons_lib.drawing.boxes import Mark, mark_shapes
 from lessons_lib.drawing.cases import case_image, case_marks
 from lessons_lib.drawing.matches import chosen_image, match_marks, rows_in
 from lessons_lib.drawing.shapes import text
 from lessons_lib.metrics.analysis.diagnosis import diagnose
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.data import Detections
 from lessons_lib.metrics.matches import match
 from lessons_lib.plots.shapes import draw_shapes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lessons_lib.detector.limits import checked_number
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.scenes.scenery import HEIGHT, WIDTH
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lessons_lib.detector.limits import checked_number
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import Coded
 from lessons_lib.scenes.scenery import HEIGHT, WIDTH, lamp_post_boxes, lamp_post_lefts

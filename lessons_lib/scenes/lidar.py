@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lessons_lib.detector.limits import checked_number
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.rotated import from_above, points_inside
 from lessons_lib.scenes.scanner import Part, scan

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lessons_lib.detector.limits import checked_number
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.boxes import areas_of, intersections_of
 from lessons_lib.metrics.data import Truth
 from lessons_lib.scenes.scenery import HEIGHT, HORIZON, WIDTH

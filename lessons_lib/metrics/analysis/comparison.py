@@ -3,12 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, cast
 
 from lessons_lib.errors import InputError
 from lessons_lib.metrics.analysis.bootstrap import METRICS, RESAMPLES, SHARED, Bootstrap, Interval
 from lessons_lib.metrics.analysis.deployment import Deployment
+from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.data import Detections, Truth
 from lessons_lib.metrics.data.ids import some
 from lessons_lib.metrics.engine.summary import Curves
@@ -217,10 +218,8 @@ def compare(
     >>> ll.compare(truth, a, a.select(min_score=0.8), resamples=200).verdict
     'worse'
     """
-    if not isinstance(resamples, Integral) or not 1 <= resamples <= MOST_RESAMPLES:
-        raise InputError(f"resamples must be from 1 to {MOST_RESAMPLES:,}, not {resamples!r}.")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"seed must be a whole number of 0 or more, not {seed!r}.")
+    resamples = checked_number("resamples", resamples, 1, MOST_RESAMPLES)
+    seed = checked_number("seed", seed, 0)
     margin = no_worse_than
     if margin is not None and not (isinstance(margin, Real) and 0 <= float(margin) < 1):
         raise InputError(f"The margin must be from 0 to under 1, not {margin!r}. A point is 0.01.")

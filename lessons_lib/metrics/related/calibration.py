@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons_lib.errors import InputError
-from lessons_lib.metrics.arrays import Floats, Ints, as_floats, divide
+from lessons_lib.metrics.arrays import Floats, Ints, as_floats, checked_number, divide
 from lessons_lib.metrics.curves import pr_curve
 from lessons_lib.tables import ShownAsTables, Table, number
 
@@ -52,8 +52,7 @@ def calibration(hits: ArrayLike, scores: ArrayLike, n_bins: int = 10) -> Calibra
     pr_curve(hits, len(hits), scores)  # checks that there is one flag for each score
     if ((scores < 0) | (scores > 1)).any():
         raise InputError("Only scores from 0 to 1 can be read as chances. Give logits a sigmoid.")
-    if not isinstance(n_bins, int | np.integer) or not 1 <= n_bins <= MOST_BINS:
-        raise InputError(f"n_bins must be a whole number from 1 to {MOST_BINS}, not {n_bins!r}.")
+    n_bins = checked_number("n_bins", n_bins, 1, MOST_BINS)
 
     bins = np.searchsorted(np.arange(1, n_bins) / n_bins, scores)
     counts = np.bincount(bins)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons_lib.errors import InputError
-from lessons_lib.metrics.arrays import Floats, as_floats, divide
+from lessons_lib.metrics.arrays import Floats, as_floats, checked_number, divide
 from lessons_lib.metrics.curves import Curve
 
 FPPI_LEVELS = np.logspace(-2, 0, 9).round(12)  # rounded, so that 0.01 and 0.1 are exact
@@ -22,8 +22,7 @@ def miss_rates(curve: Curve, n_images: int, fppi: ArrayLike | None = None) -> Fl
     """
     if not isinstance(curve, Curve):
         raise InputError("Give a curve, from ll.match(...).curve() or ll.pr_curve(hits, n_truth).")
-    if not isinstance(n_images, int | np.integer) or n_images < 1:
-        raise InputError(f"n_images must be a whole number of at least 1, not {n_images!r}.")
+    n_images = checked_number("n_images", n_images, 1)
     levels = FPPI_LEVELS if fppi is None else as_floats(fppi, "fppi")
     if (levels < 0).any():
         raise InputError(f"fppi cannot be negative, but it holds {levels.min():g}.")

@@ -1,7 +1,7 @@
 """The error that bad input raises, and the words for its cure in the place where it is read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from typing import Literal, Self
 
@@ -34,6 +34,13 @@ class InputError(ValueError):
     def _render_traceback_(self) -> list[str]:
         """What a notebook shows: the message alone, since the cause is in the input."""
         return [f"{type(self).__name__}: {self}"]
+
+
+def check_known(kind: str, known: Iterable[str], *names: object) -> None:
+    """Raise InputError for the first of the names that is none of the `known` ones."""
+    choices = list(known)
+    if unknown := [name for name in names if name not in choices]:
+        raise InputError(f"Unknown {kind} {unknown[0]!r}. Choose from {', '.join(choices)}.")
 
 
 def worded(terminal: str, script: str, cell: str = "") -> str:

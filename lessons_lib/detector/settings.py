@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, check_known
 from lessons_lib.metrics.arrays import checked_number
 
 MOST_SHAPES = 12  # of anchors in one cell
@@ -64,9 +64,7 @@ class Settings:
 
     def replace(self, **changes: Any) -> "Settings":
         """A copy with some settings changed."""
-        if unknown := [name for name in changes if name not in vars(self)]:
-            known = ", ".join(vars(self))
-            raise InputError(f"There is no setting {unknown[0]!r}. Choose from {known}.")
+        check_known("setting", vars(self), *changes)
         return dataclasses.replace(self, **changes)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, check_known
 from lessons_lib.metrics.arrays import Floats, as_floats
 
 Columns = Any  # boxes as four arrays: x1, y1, x2 and y2
@@ -24,9 +24,7 @@ def convert_boxes(boxes: ArrayLike, source: str, target: str) -> Floats:
     >>> ll.convert_boxes([[2, 1, 4, 6]], "xywh", "xyxy")
     array([[2., 1., 6., 7.]])
     """
-    for name in (source, target):
-        if name not in FORMATS:
-            raise InputError(f"Unknown box format {name!r}. Choose from {', '.join(FORMATS)}.")
+    check_known("box format", FORMATS, source, target)
     result = as_floats(boxes, "boxes", width=4)
     if source == target:
         return result

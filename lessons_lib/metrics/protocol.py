@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, check_known
 from lessons_lib.metrics.data.ids import as_id
 from lessons_lib.tables import ShownAsTables, Table
 
@@ -115,9 +115,7 @@ class Protocol(ShownAsTables):
         """A copy with some rules changed. Its name says which, apart from the IoU thresholds."""
         if "iou_threshold" in changes and "iou_thresholds" not in changes:  # as calls spell it
             changes["iou_thresholds"] = changes.pop("iou_threshold")
-        if unknown := [rule for rule in changes if rule not in vars(self)]:
-            known = ", ".join(vars(self))
-            raise InputError(f"There is no rule {unknown[0]!r}. Choose from {known}.")
+        check_known("rule", vars(self), *changes)
         if changes.get("overlap", "upright") != "upright":
             changes = {"size_ranges": False, "inclusive_pixels": False} | changes
         new = dataclasses.replace(self, **changes)
@@ -248,8 +246,7 @@ def resolve(
     'at IoU 0.5, protocol coco'
     """
     if not isinstance(protocol, Protocol):
-        if str(protocol).lower() not in NAMED:
-            raise InputError(f"Unknown protocol {protocol!r}. Choose from {', '.join(NAMED)}.")
+        check_known("protocol", NAMED, str(protocol).lower())
         protocol = NAMED[str(protocol).lower()]
     if iou_threshold is not None:
         protocol = protocol.replace(iou_thresholds=iou_threshold)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from lessons_lib.drawing.palette import colour
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, check_known
 from lessons_lib.metrics.analysis import sizes
 from lessons_lib.metrics.analysis.comparison import Comparison
 from lessons_lib.metrics.analysis.diagnosis import Diagnosis
@@ -29,8 +29,7 @@ def per_class(result: Evaluation, figure: str | None = None, *, ax: Axes | None 
     """
     known = [name.removeprefix("m") for name in result.summary]
     figure = figure or ("AP" if "AP" in known else "AP_moderate")
-    if figure not in known:
-        raise InputError(f"There is no metric {figure!r}. Choose from {', '.join(known)}.")
+    check_known("metric", known, figure)
     values = {name: row[figure] for name, row in result.per_class.items()}
     ranked = dict(sorted(values.items(), key=lambda item: -np.nan_to_num(item[1], nan=-1)))
     ax = bars(ranked, f"{figure} {result.protocol.summary}", xmax=1.09, ax=ax)

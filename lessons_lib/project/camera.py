@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.drawing.sprites import backdrop, sprite
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, check_known
 from lessons_lib.metrics.arrays import checked_number
 from lessons_lib.metrics.data import Truth
-from lessons_lib.project.customers import Customer, customer_named
+from lessons_lib.project.customers import CUSTOMERS, Customer
 from lessons_lib.project.painting import paint
 from lessons_lib.scenes import scenery, traffic
 
@@ -52,7 +52,8 @@ def streets(
     n_images = USUAL_SIZES[purpose] if n_images is None else n_images
     n_images = checked_number("n_images", n_images, 1, MOST_STREETS)
     own_seed = len(USUAL_SIZES) * checked_number("seed", seed, 0) + list(USUAL_SIZES).index(purpose)
-    wanted = customer_named(customer)
+    check_known("customer", CUSTOMERS, customer)
+    wanted = CUSTOMERS[customer]
     boxes, names, ids = _road_users(traffic.streets(n_images, own_seed), wanted)
     night = [] if wanted.min_night_recall is None else list(range(2, n_images, 3))
     images = np.empty((n_images, HEIGHT, WIDTH), np.uint8)

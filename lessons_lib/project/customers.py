@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from lessons_lib.errors import InputError
-
 
 @dataclass(frozen=True)
 class Customer:
@@ -23,10 +21,3 @@ CUSTOMERS = {
     "cyclists": Customer("cyclist", 0.75, None, 0.25),
     "pairs": Customer("pedestrian", 0.85, 0.8, 0.5, min_height=36, in_pairs=True),
 }
-
-
-def customer_named(name: str) -> Customer:
-    """One of the `CUSTOMERS`."""
-    if name not in list(CUSTOMERS):
-        raise InputError(f"There is no customer {name!r}. Choose from {', '.join(CUSTOMERS)}.")
-    return CUSTOMERS[name]

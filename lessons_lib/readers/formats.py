@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from lessons_lib.errors import InputError, option
+from lessons_lib.errors import check_known, option
 from lessons_lib.metrics.data.ids import some
 from lessons_lib.readers import coco, csv, kitti, voc, yolo
 from lessons_lib.readers.files import Encoding, files_in, stem
@@ -34,8 +34,7 @@ def parse(
         message = "this describes a data set, and holds no boxes. Give one split's folder of labels"
         raise error_at(path, f"{message}, such as {folders}.")
     name = guess_format(path, encoding) if name is None else name.lower()
-    if name not in FORMATS:
-        raise InputError(f"Unknown format {name!r}. Choose from {', '.join(FORMATS)}.")
+    check_known("format", FORMATS, name)
     if name in ("coco", "csv"):
         return coco.read(path, encoding) if name == "coco" else csv.read(path, encoding)
     xml = files_in(path, ".xml") if path.is_dir() or path.suffix.lower() == ".xml" else []

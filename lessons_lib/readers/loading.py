@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.errors import InputError, option, worded
+from lessons_lib.errors import InputError, check_known, option, worded
 from lessons_lib.metrics.boxes import look_like_fractions
 from lessons_lib.metrics.checks.labels import Numbering
 from lessons_lib.metrics.data import Detections, Truth
@@ -109,9 +109,7 @@ def load_several(
 
 
 def _checked(given: dict[str, Any]) -> Options:
-    known = vars(Options())
-    if unknown := [name for name in given if name not in known]:
-        raise InputError(f"There is no option {unknown[0]!r}. Choose from {', '.join(known)}.")
+    check_known("option", vars(Options()), *given)
     for name in ("pair_images", "pair_classes"):
         if given.get(name) not in (None, "id", "name"):
             raise InputError(f'{name} is "id" or "name", not {given[name]!r}.')

@@ -76,7 +76,7 @@ def test_settings_are_one_frozen_value_however_they_are_typed():
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"strid": 4}, "no setting 'strid'"),
+        ({"strid": 4}, "Unknown setting 'strid'"),
         ({"stride": 4.5}, "whole number from 2 to 32"),
         ({"scales": []}, "at least one"),
         ({"scales": "16"}, "not '16'"),

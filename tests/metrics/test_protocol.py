@@ -36,5 +36,5 @@ def test_thresholds_by_class_are_copied_in_and_out():
 
 def test_replace_takes_the_spelling_of_evaluate_and_names_an_unknown_rule():
     assert ll.COCO.replace(iou_threshold=0.5) == ll.COCO.replace(iou_thresholds=0.5)
-    with pytest.raises(ll.InputError, match="no rule 'max_dets'.*max_detections"):
+    with pytest.raises(ll.InputError, match="Unknown rule 'max_dets'.*max_detections"):
         ll.COCO.replace(max_dets=10)

@@ -152,7 +152,7 @@ def test_data_yaml_points_to_its_labels(tmp_path):
 
 
 def test_an_unknown_option_lists_the_known_ones():
-    with pytest.raises(ll.InputError, match="no option 'size'.*image_size"):
+    with pytest.raises(ll.InputError, match="Unknown option 'size'.*image_size"):
         ll.load("t.csv", "d.csv", size=3)
 
 

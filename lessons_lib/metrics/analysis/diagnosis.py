@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import check_known
 from lessons_lib.metrics.analysis.sizes import RecallBySize, recall_by_size
 from lessons_lib.metrics.arrays import Floats, Ints, mean_of_defined
 from lessons_lib.metrics.checks.notices import about_ranking
@@ -90,8 +90,7 @@ class Diagnosis(ShownAsTables):
 
     def cases(self, kind: str) -> tuple[Ints, Ints]:
         """The truth rows and detection rows behind one type, best score first; -1 for no box."""
-        if kind not in ERROR_TYPES:
-            raise InputError(f"Unknown error type {kind!r}. Choose from {', '.join(ERROR_TYPES)}.")
+        check_known("error type", ERROR_TYPES, kind)
         if kind == "missed":
             return np.flatnonzero(self._missed), np.full(self.counts[kind], -1)
         rows = np.flatnonzero(self._type == list(ERROR_TYPES).index(kind))

@@ -6,9 +6,9 @@ from decimal import Decimal, InvalidOperation
 from itertools import product
 from typing import NamedTuple
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, check_known
 from lessons_lib.metrics.data import Detections, Truth
-from lessons_lib.metrics.data.ids import counted, find, some
+from lessons_lib.metrics.data.ids import counted, find
 from lessons_lib.metrics.evaluation import MEANINGS, Evaluation, evaluate
 from lessons_lib.metrics.protocol import Protocol
 
@@ -79,8 +79,7 @@ def search(
 
     It tries the files as they are, then with one accident more, until one fits or luck could.
     """
-    if unknown := [name for name in metrics if name not in MEANINGS]:
-        raise InputError(f"There is no metric {some(unknown)}. Choose from {', '.join(MEANINGS)}.")
+    check_known("metric", MEANINGS, *metrics)
     tried: list[Lead] = []
     digits = min(reported.digits, 6)  # any more are lost in float32
     for n_accidents in range(4):

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.errors import InputError
+from lessons_lib.errors import InputError, check_known
 from lessons_lib.metrics.arrays import Floats, Ints, as_floats, plain
 from lessons_lib.metrics.boxes import FORMATS, areas_of, convert_boxes, is_inverted
 from lessons_lib.metrics.data.ids import Coded, Id, counted, encode, find, id_list
@@ -40,13 +40,14 @@ class Boxes:
         self.box_format, self.notices = box_format, tuple(notices)
         self.origins = [Origin()]  # this input, then each that it is a part of
         self.solids: Floats | None = None
+        check_known("box format", [*FORMATS, *SOLID_FORMATS], box_format)
         if box_format in SOLID_FORMATS:
             width, sizes = SOLID_FORMATS[box_format]
             given = self.solids = as_floats(boxes, "boxes", width)
             self.inverted = np.min(given[:, sizes], axis=1) < 0
             self.boxes = np.asfortranarray(upright_bounds(given))
             self.box_area = given[:, sizes][:, :2].clip(0).prod(axis=1)
-        elif box_format in FORMATS:
+        else:
             given = as_floats(boxes, "boxes", width=4)
             corners = box_format == "xyxy"
             self.boxes = given if corners else convert_boxes(given, box_format, "xyxy")
@@ -54,9 +55,6 @@ class Boxes:
             # A given width and height are kept: x + w - x is not always w in floating point.
             self.box_area = areas_of(given.T) if corners else given[:, 2] * given[:, 3]
             self.box_area[self.inverted] = 0
-        else:
-            known = ", ".join([*FORMATS, *SOLID_FORMATS])
-            raise InputError(f"Unknown box format {box_format!r}. Choose from {known}.")
         self.classes, self.class_index = encode(labels, len(given), "labels")
         self.images, self.image_index = encode(image_ids, len(given), "image_ids")
         per_image = np.bincount(self.image_index, minlength=1)

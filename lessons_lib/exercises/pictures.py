@@ -37,7 +37,8 @@ def boxes_picture(
     chart = Chart((44, 30, 44 + width, 30 + height), x=(start[0], end[0]), y=(end[1], start[1]))
     size, boxes = (WIDTH, height + 72), chart.place(corners).reshape(-1, 4)
 
-    shapes = chart.axes("x →", "y ↓", *map(_ticks, low, high, span * scale / [40, 25]))
+    xs, ys = (_ticks(first, last, 36 / scale) for first, last in zip(start, end))
+    shapes = chart.axes("x →", "y ↓", xs, ys)
     title = "" if image is None else _("image {name}", name=image)
     shapes.append(text((WIDTH - 8, 12), title, anchor="end", bold=True))
     for a in boxes[: len(truth)]:
@@ -147,9 +148,8 @@ def envelope_picture(precision: np.ndarray) -> str:
     return card(shapes, (WIDTH, 190), _("The precision after each box, and its envelope"))
 
 
-def _ticks(low: float, high: float, room: float) -> np.ndarray:
-    """Round numbers from `low` to `high`, about as many as there is `room` for."""
-    rough = (high - low) / max(2, int(room))
+def _ticks(low: float, high: float, rough: float) -> np.ndarray:
+    """Round numbers from `low` to `high`, at least `rough` apart."""
     power = 10 ** np.floor(np.log10(rough))
     step = next(power * times for times in (1, 2, 5, 10) if power * times >= rough)
     return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0

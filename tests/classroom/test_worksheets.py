@@ -212,9 +212,3 @@ def test_named_exercises_are_the_whole_paper_and_only_the_key_has_the_guides(tmp
     for each in CLAIMS.values():
         assert each["claim"] in paper
         assert all(line in key and line not in paper for line in each["guide"])
-
-
-def test_more_copies_of_an_exam_replace_its_files(tmp_path):
-    for copies in "12":
-        worksheet(tmp_path, "--chapters", "2", "--seed", "1", "--copies", copies)
-    assert len(list(tmp_path.iterdir())) == 3

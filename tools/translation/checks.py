@@ -74,8 +74,8 @@ def _all_english() -> str:
 
 
 def _in_digits(text: str) -> set[float]:
-    """The numbers that are written in digits, but for those in names such as F1 and mAP50."""
-    words = re.sub(r"[A-Za-z_]+\d+", " ", PLACEHOLDER.sub(" ", LINK.sub(" ", _prose(text))))
+    """The numbers that are written in digits, but for those in names such as F1 and 3D."""
+    words = re.sub(r"[A-Za-z_]+\d+|\dD", " ", PLACEHOLDER.sub(" ", LINK.sub(" ", _prose(text))))
     return {float(n.replace(",", "")) * UNITS.get(unit, 1) for n, unit in DIGITS.findall(words)}
 
 

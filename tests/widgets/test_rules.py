@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import lessons_lib as ll
+from lessons_lib.language import in_language
 from lessons_lib.tables import number
 from lessons_lib.widgets.lessons.rules import _CURVES
 
@@ -81,3 +82,9 @@ def test_a_cut_that_leaves_nothing_scores_nought_and_no_cut_keeps_logits():
 def test_one_side_alone_is_refused():
     with pytest.raises(ll.InputError, match="both"):
         ll.widgets.rule_switch(ll.pedestrian_scene()[0])
+
+
+def test_in_chinese_a_rule_keeps_the_names_that_one_types():
+    crowds = next(it for it in ll.widgets.rule_switch().controls if it.key == "crowds")
+    with in_language("zh"):
+        assert "count" in crowds.words and crowds.words == crowds.values

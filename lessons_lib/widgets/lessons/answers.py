@@ -126,7 +126,7 @@ def answer_board(name: str = "inside_but_poor") -> Widget:
         ]
         upright = handles if kind is DragBox else []
         marks = [Mark(chart.box(state[it.key]), it.colour, it.label) for it in upright]
-        shapes = board.more_shapes(*boxes) + mark_shapes(marks, _SIZE, scale=1.2, inset=10)
+        shapes = board.more_shapes(*boxes) + mark_shapes(marks, _SIZE, scale=1.5, inset=10)
         panel = Panel(_("The boxes of your example"), _SIZE, shapes, handles, axes())
         sentence = question.report.format_map(facts)
         return View([panel], sentence=sentence, code=f"answer = {json.dumps(answer)}")

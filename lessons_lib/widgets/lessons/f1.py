@@ -68,11 +68,8 @@ def _formula(name: str, precision: float, recall: float, beta: float) -> Working
 
 def _sentence(name: str, score: float, beta: float) -> str:
     a, b = (f_beta(*rates, beta) for rates in MODELS.values())
-    line = N_("Every point on the thick line has your {f}.")
-    if score == 0:
-        line = N_("If either rate is 0, so is {f}, however good the other.")
-    prefers = _("{f} prefers model {model}.", f=name, model="A" if a > b else "B")
-    return sentences(prefers, _(line, f=name))
+    line = _("Every point on the thick line has your {f}.", f=name) if score else ""
+    return sentences(_("{f} prefers model {model}.", f=name, model="A" if a > b else "B"), line)
 
 
 @cache_by_language

@@ -43,7 +43,6 @@ def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
     order = match(truth, detections).order
     scores = [number(score, 2) for score in detections.scores]
     names = [f"{score} {label}" for score, label in zip(scores, detections.labels)]
-    handles = [DragBox(f"box{row}", names[row], "detection", 2) for row in order]
     boxes = {f"box{row}": box for row, box in enumerate(detections.boxes.tolist())}
 
     def view(state: State) -> View:
@@ -68,6 +67,8 @@ def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
         current = moved.boxes[order[step - 1 : step]]  # none before the first step or at the last
         tint = [rectangle(box, fill="detection", opacity=0.3) for box in current]
         description = _("A crossing, with its objects and detections")
+        labels = [_("Detection {box}", box=name) for name in names]
+        handles = [DragBox(f"box{row}", labels[row], "detection", 2) for row in order]
         street = marks_panel(description, _marks(matches, finished), scenery, handles=handles)
         table, size = listing(_COLUMNS, rows, step - 1, 350), (350, ROW * (n + 1) + 2)
         panels = [

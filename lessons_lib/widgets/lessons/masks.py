@@ -43,13 +43,10 @@ def mask_painter() -> Widget:
             Working(N_("box IoU"), f"{shared:g} / {union:g}", by_box),
         ]
         description = _("A pedestrian made of squares, your mask as discs, and a box around each")
-        panel = painting_panel(description, brush, shapes, (_("truth"), _("detection")), _("Clear"))
-        return View([panel], working, _sentence(by_mask, by_box) if mask.any() else _("No mask."))
+        panel = painting_panel(description, brush, shapes, (_("truth"), _("predicted")), _("Clear"))
+        a, b = ("TP" if iou >= 0.5 else "FP" for iou in (by_mask, by_box))
+        sentence = _("At an IoU threshold of 0.5: {mask} as a mask, {box} as a box.", mask=a, box=b)
+        return View([panel], working, sentence if mask.any() else _("No mask."))
 
     state = {"mask": np.flatnonzero(filled_box(WALKER)).tolist()}
     return Widget("mask_painter", state, view, hint=PAINT)
-
-
-def _sentence(by_mask: float, by_box: float) -> str:
-    mask, box = ("TP" if iou >= 0.5 else "FP" for iou in (by_mask, by_box))
-    return _("At an IoU threshold of 0.5: {mask} as a mask, {box} as a box.", mask=mask, box=box)

@@ -3,7 +3,7 @@
 from lessons_lib.detector.suppression import suppress
 from lessons_lib.drawing.matches import match_marks
 from lessons_lib.drawing.shapes import rectangle
-from lessons_lib.language import N_, _, sentences
+from lessons_lib.language import N_, _
 from lessons_lib.metrics.matches import match
 from lessons_lib.scenes.crowd import crowd_scene
 from lessons_lib.scenes.scenery import street_shapes
@@ -35,9 +35,7 @@ def nms_slider(seed: int = 0) -> Widget:
             Working(N_("precision"), f"{m.tp} / ({m.tp} + {m.fp})", m.precision),
             Working(N_("recall"), f"{m.tp} / ({m.tp} + {m.fn})", m.recall),
         ]
-        first = _("NMS at {iou:g} keeps {n} boxes; the faint ones are gone.", iou=nms, n=len(kept))
-        then = N_("Evaluating them at {iou:g} gives {tp} TP, {fp} FP and {fn} FN.")
-        sentence = sentences(first, _(then, iou=evaluation, tp=m.tp, fp=m.fp, fn=m.fn))
+        sentence = _("Kept: {tp} TP and {fp} FP. The faint boxes are gone.", tp=m.tp, fp=m.fp)
         return View([panel], working, sentence)
 
     controls = [

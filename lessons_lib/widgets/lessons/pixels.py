@@ -58,8 +58,6 @@ def _sentence(a: set[int], b: set[int]) -> str:
         return _("Both sets are empty. 0 / 0 has no value, but the sets agree, so we call it 1.")
     if not a & b:
         return _("The sets share nothing. How far apart they are makes no difference.")
-    if a < b or b < a:
-        return _("One set lies inside the other, so Jaccard is the small size over the large one.")
     return _("Pixels in either set: {either}. In both: {both}.", either=len(a | b), both=len(a & b))
 
 

@@ -61,7 +61,8 @@ def curve_builder(taken: int = 5, interpolation: str = "all-point") -> Widget:
             Working(N_("recall"), f"{tp} / {n_truth}", tp / n_truth),
             Working(name, _ap_written_out(curve, rule), curve.ap(rule)),
         ]
-        return View(panels, working, sentences(_last_step_in_words(curve), _rule_in_words(rule)))
+        last = _last_step_in_words(curve) if taken else ""
+        return View(panels, working, sentences(last, _rule_in_words(rule)))
 
     return Widget(
         "curve_builder",
@@ -88,8 +89,6 @@ def _ap_written_out(curve: Curve, rule: str) -> str:
 
 
 def _last_step_in_words(curve: Curve) -> str:
-    if not len(curve.hits):
-        return _("There is no detection yet, so there is no curve.")
     if curve.hits[-1]:
         return _("Detection {n} is a hit: the curve steps right, and AP grows.", n=len(curve.hits))
     return _("Detection {n} is an FP: the curve drops, and AP stays as it was.", n=len(curve.hits))

@@ -62,9 +62,7 @@ def rotated_boxes(
             shapes += _box_shapes(key, state[key], with_bounds=state["bounds"] == "shown")
         description = _("A car from above, with a truth box, a detection and their overlap shaded")
         panel = Panel(description, _SIZE, shapes, handles, axes())
-        sentence = _("The shaded polygon is the intersection. Each arrow shows a box's heading.")
-        if not len(outline):
-            sentence = _("The boxes share no area, whatever their upright bounds do.")
+        sentence = _("The intersection, if there is one, is shaded. Arrows show the headings.")
         return View([panel], _working(a, b, overlap.area), sentence)
 
     controls = [Choice("bounds", N_("Upright bounds"), [N_("hidden"), N_("shown")], _)]

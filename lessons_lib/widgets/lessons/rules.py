@@ -87,7 +87,10 @@ def rule_switch(truth: Truth | None = None, detections: Detections | None = None
         sentence = sentences(_sentence(protocol), cut)
         return View(panels, _working(result, named_maps["coco"]), sentence)
 
-    choices = [Menu(rule, label, list(values), _) for rule, (label, values) in _SWITCHES.items()]
+    choices = [
+        Menu(rule, label, list(values), str if rule in CHOICES else _)  # names to type stay English
+        for rule, (label, values) in _SWITCHES.items()
+    ]
     controls = [
         *choices,
         Menu("label", N_("Curve of"), classes),

@@ -110,11 +110,14 @@ def test_the_gate_sets_the_exit_status_and_has_the_last_line(tmp_path):
     truth, old, new, empty = drives(tmp_path, "{}_{}.jpg")
     for a, b, status in [(old, new, 0), (new, new, 0), (new, old, 1), (new, empty, 1)]:
         for options, judged in [([], "mAP"), (["--min-score", 0.2], "recall and precision")]:
-            result = run(truth, a, b, "--resamples", 100, "--no-worse-than", 0.01, *options)
+            result = run(truth, a, b, "--resamples", 100, "--no-worse-than", 0.1, *options)
             last = result.output.splitlines()[-1]
             assert result.exit_code == status and last.startswith(["PASS", "FAIL"][status])
             assert f"Judged: {judged} of 'car'" in last
     assert run(truth, new, old).exit_code == 0
+    fine = ["--min-score", 0.2, "--no-worse-than", 0.01]  # finer than 40 objects can show
+    assert "precision may be 0.0750 lower" in run(truth, old, new, *fine).stdout
+    assert run(truth, new, new, *fine).exit_code == 0
     options = ["--min-score", 0.2, "--min-score-b", 0.71, "--no-worse-than", 0, "--json"]
     result = run(truth, new, new, *options)
     recall = json.loads(result.stdout)["at_min_score"]["per_class"]["car"]["recall"]

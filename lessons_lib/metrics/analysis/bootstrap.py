@@ -19,6 +19,7 @@ from lessons_lib.metrics.matches import Matches
 
 METRICS = ("mAP", "recall", "precision", "fp_per_image")
 BOXES_AT_A_TIME = 30_000_000  # a fraction of a second's work, after which Ctrl-C is heard
+UNSEEN = 3  # a loss of 3 / n strikes none of n objects one time in 20, and then no resample has it
 AS_GIVEN, SHARED, RESAMPLES = 0, 1, slice(2, None)  # the draws; SHARED leaves out `unshared`
 
 
@@ -41,6 +42,7 @@ class Bootstrap:
     """Tables `a` and `b`, by draw, metric and class. A draw says how often each image counts.
 
     The classes are all of them together, then each of `names`. Rates need `deployed` thresholds.
+    With `both`, an image counts only if both detectors have detections on it.
     """
 
     def __init__(
@@ -50,21 +52,24 @@ class Bootstrap:
         groups: Any,
         resamples: int,
         seed: int,
+        both: bool = False,
     ) -> None:
         self.deployed, data = deployed, curves[0].data
         self.images = images = in_order([*data.images, *curves[1].data.images])
         group = np.arange(len(images)) if groups is None else _group_numbers(images, groups)
         places = [find(own.data.images, among=images) for own in curves]
         self.n_drawn = n = len(np.unique(group))
-        self.n_with_objects = len(np.unique(group[places[0]][data.truth_image[data.counted]]))
         self.with_objects = [data.class_names[i] for i in np.flatnonzero(data.n_truth)]
         self.names = [*dict.fromkeys(chain(self.with_objects, *(d.per_class for d in deployed)))]
         in_a, in_b = (find(images, among=own.data.detections.images) >= 0 for own in curves)
         self.unshared = int((in_a > in_b).sum()), int((in_b > in_a).sum())  # only A, and only B
+        counts, objects = in_a & in_b | (not both), places[0][data.truth_image[data.counted]]
+        self.whole = not any(self.unshared) and in_a[objects].all()  # `both` would change nothing
+        self.n_with_objects = len(np.unique(group[objects[counts[objects]]]))
         tallies = [_Tally(one.matches) for one in deployed]
 
         def measure(draws: list[Ints], i: int) -> Floats:
-            weights = [times[places[i]] for times in draws]
+            weights = [(times * counts)[places[i]] for times in draws]
             ap = [[mean_of_defined(ap), *ap, np.nan] for ap in curves[i].resampled(weights)]
             table = np.stack([np.array(ap), *(tallies[i].rates(weights) if tallies else [])], 1)
             column = {name: j + 1 for j, name in enumerate(curves[i].data.class_names)}
@@ -78,6 +83,9 @@ class Bootstrap:
         while some_draws := list(islice(draws, at_a_time)):
             parts.append(each(partial(measure, some_draws), [0, 1], boxes))
         self.a, self.b = np.concatenate(parts, axis=1)
+        itself = np.array_equal(data.detections.scores, curves[1].data.detections.scores)
+        itself &= np.array_equal(self.a, self.b, equal_nan=True)  # then nothing can be lost
+        self.unseen = 0 if itself or both else UNSEEN / max(len(objects), 1)
 
     def interval(self, metric: str, column: int = 0, draw: int = AS_GIVEN) -> Interval:
         """The middle 95 % of the resamples in which the metric is defined."""

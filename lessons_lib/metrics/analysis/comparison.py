@@ -1,8 +1,9 @@
 """Is one detector really better than another, and should it ship?"""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, replace
+from functools import partial
 from numbers import Real
 from typing import Any, cast
 
@@ -21,7 +22,6 @@ from lessons_lib.tables import ShownAsTables, Table, as_notes
 FEW = 30  # images, or groups of them
 TOO_FEW = 5  # by luck alone, all five favour the same detector one time in 16
 MOST_RESAMPLES = 100_000
-MANY_UNSHARED = 0.05  # of the images
 
 
 class Comparison(ShownAsTables, Interval):
@@ -40,10 +40,11 @@ class Comparison(ShownAsTables, Interval):
         self,
         protocol: Protocol,
         results: list[Evaluation],
-        drawn: Bootstrap,
+        draw: Callable[..., Bootstrap],
         grouped: bool,
         margin: float | None,
     ) -> None:
+        drawn = draw()
         super().__init__(*astuple(drawn.interval("mAP")))
         self.protocol, self.margin, self._drawn = protocol, margin, drawn
         self.samples = drawn.b[RESAMPLES, 0, 0] - drawn.a[RESAMPLES, 0, 0]
@@ -56,6 +57,9 @@ class Comparison(ShownAsTables, Interval):
         self._without = {name: drawn.interval(name, draw=SHARED).difference for name in judged}
         self._undetected = {x: len(r.images_without_detections) for x, r in zip("ab", results)}
         self._empty = [name for name, r in zip("AB", results) if not len(r._inputs()[1])]
+        # A win or a pass must also hold where both have detections: an export may be cut short.
+        at_stake = margin is not None or self._verdict(drawn) != "unclear"
+        self._both = draw(both=True) if at_stake and not drawn.whole else drawn
         self.passed = None if margin is None else not self._objection(-margin)
         self.notices = self._notices(*(result.notices for result in results))
         of_a, of_b = (result.reading for result in results)
@@ -72,7 +76,11 @@ class Comparison(ShownAsTables, Interval):
     @property
     def verdict(self) -> str:
         """B is "worse" if clearly so in one metric, "better" if so at no cost; or "unclear"."""
-        judged = self.judged.values() if self._drawn.n_with_objects > TOO_FEW else []
+        found = self._verdict(self._drawn)
+        return found if found == self._verdict(self._both) else "unclear"
+
+    def _verdict(self, drawn: Bootstrap) -> str:
+        judged = [*map(drawn.interval, self.judged)] if drawn.n_with_objects > TOO_FEW else []
         if any(row.high < 0 for row in judged):
             return "worse"
         better = any(row.low > 0 for row in judged) and all(row.low >= 0 for row in judged)
@@ -92,6 +100,8 @@ class Comparison(ShownAsTables, Interval):
         elif self.verdict != "unclear":
             worse = "B is worse" if self.at_min_score else "A is better"
             opening = f"{worse if self.verdict == 'worse' else 'B is better'} on {unit}s like these"
+        elif self._verdict(self._drawn) != "unclear":
+            opening = "No winner, as the images where both have detections do not bear out this gap"
         differences = " and ".join(
             f"{_signed(x.difference)} {name} (95 % interval {_signed(x.low)} to {_signed(x.high)})"
             for name, x in self.judged.items()
@@ -113,23 +123,22 @@ class Comparison(ShownAsTables, Interval):
         kept = [one.matches.tp + one.matches.fp for one in self._drawn.deployed]
         if empty := self._empty or [name for name, n in zip("AB", kept) if not n]:
             return f"there are no detections from {' or '.join(empty)}"
-        if (n := self._drawn.n_with_objects) <= TOO_FEW:
-            return f"too few {self._unit}s to tell, with objects in only {n}"
-        for name, row in sorted(self.judged.items(), key=lambda item: item[1].high):
-            if row.high < floor:
-                return f"B's {name} is lower by at least {-row.high:.4f}"
-            if not row.low > floor:
-                return f"too few {self._unit}s to tell, as B's {name} may be {-row.low:z.4f} lower"
-            if self._without[name] < floor:  # as when A's export was cut short
-                return f"B's {name} is lower on the images where both have detections"
+        for drawn, where in [(self._drawn, ""), (self._both, " where both have detections")]:
+            too_few = f"too few {self._unit}s to tell{where}"
+            if drawn.n_with_objects <= TOO_FEW:
+                return f"{too_few}, with objects in only {drawn.n_with_objects}"
+            for name in sorted(self.judged, key=lambda name: drawn.interval(name).high):
+                if (row := drawn.interval(name)).high < floor:
+                    return f"B's {name} is lower by at least {-row.high:.4f}{where}"
+                if not (low := min(row.low, row.difference - drawn.unseen)) > floor:
+                    return f"{too_few}, as B's {name} may be {-low:z.4f} lower"
         return ""
 
     def _coverage(self) -> str:
-        only = "Images on which only A has detections: {}. Only B: {}.".format(
-            *self._drawn.unshared
-        )
+        a, b = self._drawn.unshared
+        only = f"Images on which only A has detections: {a}. Only B: {b}."
         rest = " and ".join(f"{_signed(value)} {name}" for name, value in self._without.items())
-        return f"{only} Without those, B - A is {rest}." if any(self._drawn.unshared) else ""
+        return f"{only} Without those, B - A is {rest}." if a or b else ""
 
     def _notices(self, of_a: list[str], of_b: list[str]) -> list[str]:
         notices = [notice if notice in of_b else f"A: {notice}" for notice in of_a]
@@ -138,8 +147,6 @@ class Comparison(ShownAsTables, Interval):
             notices.append(f"With objects in under {FEW} {self._unit}s the interval is rough.")
         if len(self.samples) < 100:
             notices.append("With under 100 resamples the ends of the interval are unreliable.")
-        if sum(self._drawn.unshared) > MANY_UNSHARED * self.n_images:
-            notices.append(f"{self._coverage()} Was an export cut short?")
         return notices
 
     def to_dict(self) -> dict[str, Any]:
@@ -232,5 +239,5 @@ def compare(
     results = [evaluate(truth, detections, protocol=plain) for detections in (a, b)]
     deployed = [] if min_score is None else list(map(Deployment, results, scores))
     curves = [cast(Curves, result._curves) for result in results]
-    drawn = Bootstrap(curves, deployed, groups, resamples, seed)
-    return Comparison(protocol, results, drawn, groups is not None, margin and float(margin))
+    draw = partial(Bootstrap, curves, deployed, groups, resamples, seed)
+    return Comparison(protocol, results, draw, groups is not None, margin and float(margin))

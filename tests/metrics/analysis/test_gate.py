@@ -78,8 +78,8 @@ def test_the_rates_come_from_the_same_draw_of_groups_as_map(seed):
             "coco, scores from 0.3 for A and scores from 0.8 for B",
         ),
         (ll.scenes.simulate_detector(TRUTH, 1), GOOD, None, "unclear", False, "too few images"),
-        (GOOD, GOOD.select([]), None, "worse", False, "no detections from B"),
-        (GOOD.select([]), GOOD, None, "better", False, "no detections from A"),
+        (GOOD, GOOD.select([]), None, "unclear", False, "no detections from B"),
+        (GOOD.select([]), GOOD, None, "unclear", False, "no detections from A"),
         (GOOD, GOOD, 1, "unclear", False, "no detections from A or B"),
     ],
 )
@@ -111,11 +111,45 @@ def test_an_export_that_was_cut_short_is_named_and_lets_nothing_pass():
     assert result.to_dict()["images_without_detections"]["b"] == bare and f"B {bare}." in repr(
         result
     )
-    assert f"only A has detections: {missing}. Only B: 0. Without" in result.notices[-1]
+    assert f"only A has detections: {missing}. Only B: 0. Without" in repr(result)
     assert "only A has detections: 1." in repr(compare(GOOD, GOOD.select(GOOD.image_ids != 0)))
     weaker = ll.scenes.simulate_detector(TRUTH, miss=0.2)
     result = compare(GOOD.select(GOOD.image_ids < 60), weaker, no_worse_than=0.01)
     assert result.low > 0 and not result.passed and "where both have detections" in result.gate
+
+
+def first(n, detections):
+    return detections.select(detections.image_ids < n)
+
+
+@pytest.mark.parametrize("min_score", [None, 0.5])
+@pytest.mark.parametrize("other", [GOOD, ll.scenes.simulate_detector(TRUTH, 1)])
+def test_an_export_that_was_cut_short_makes_no_winner(other, min_score):
+    for a, b in [(first(60, GOOD), other), (other, first(60, GOOD))]:
+        result = compare(a, b, min_score=min_score)
+        assert not result.low <= 0 <= result.high
+        assert result.verdict == "unclear" and "is better on" not in result.sentence
+    assert "where both have detections" in result.sentence
+
+
+def test_a_gain_that_the_rest_bears_out_still_wins():
+    result = compare(first(100, BLIND), GOOD, no_worse_than=0.01)
+    assert result.verdict == "better" and result.passed
+
+
+@pytest.mark.parametrize(("in_a", "in_b"), [(2, 120), (8, 8)])
+def test_missing_images_do_not_hide_a_loss_from_the_gate(in_a, in_b):
+    assert compare(GOOD, BLIND).high < -0.03
+    result = compare(first(in_a, GOOD), first(in_b, BLIND), no_worse_than=0.03)
+    assert result.low > -0.03 and not result.passed and "where both have" in result.gate
+
+
+@pytest.mark.parametrize(("n", "passed"), [(30, False), (290, False), (310, True)])
+def test_seeing_no_loss_on_few_objects_does_not_rule_one_out(n, passed):
+    columns = {"boxes": [[10, 10, 60, 110]] * n, "labels": "pedestrian", "image_ids": range(n)}
+    a, b = (ll.Detections(scores=[score] * n, **columns) for score in (0.8, 0.9))
+    result = compare(a, b, ll.Truth(**columns), min_score=0.5, no_worse_than=0.01)
+    assert result.judged["recall"].low == 0 and result.passed == passed
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
 """What the numbers say, in sentences. Each finding is left out when it has nothing to say."""
 
 import math
-from collections.abc import Sequence
 
 from lessons_lib.metrics.checks.notices import about_coverage
-from lessons_lib.metrics.data.ids import counted
+from lessons_lib.metrics.data.ids import counted, some
 from lessons_lib.report.analysis import Analysis
 from lessons_lib.tables import number
 
@@ -23,21 +22,14 @@ def findings(analysis: Analysis) -> list[str]:
     """The report's opening sentences, the most important first.
 
     >>> import lessons_lib as ll
-    >>> findings(Analysis(*ll.pedestrian_scene()))[2].split(":")[0]
+    >>> findings(Analysis(*ll.pedestrian_scene()))[3].split(":")[0]
     'The costliest errors are missed objects'
     """
     if not analysis.matches.n_truth.any():
         return ["The truth has no objects that count, so there is nothing to evaluate."]
     if not len(analysis.detections):
         return [_headline(analysis), "There are no detections, so every object is missed."]
-    finders = (
-        _deployed,
-        _headline,
-        _coverage,
-        _costliest,
-        _never_found,
-        _threshold,
-    )
+    finders = _counts, _headline, _coverage, _costliest, _never_found
     return [sentence for finder in finders if (sentence := finder(analysis))]
 
 
@@ -50,25 +42,20 @@ def _headline(analysis: Analysis) -> str:
     return sentence
 
 
-def _deployed(analysis: Analysis) -> str:
-    if not analysis.deployment:
-        return ""
-    at, rates = analysis.chosen, analysis.deployment.summary
+def _counts(analysis: Analysis) -> str:
+    at, where = analysis.chosen, "As you deploy it" if analysis.deployment else "At its best F1"
+    if at.min_score is None:
+        return f"No detection finds an object {_at_iou(analysis)}, so no score threshold can help."
     return (
-        f"As you deploy it, {analysis.kept}, it finds {at.tp:,} of "
+        f"{where}, {analysis.kept}, it finds {at.tp:,} of "
         f"{counted(at.tp + at.fn, 'object')} {_at_iou(analysis)}. It gives "
-        f"{counted(at.fp, 'false positive')}, or {number(rates['fp_per_image'])} per image. So "
+        f"{counted(at.fp, 'false positive')}, or {number(at.fp / len(at.images))} per image. So "
         f"precision is {number(at.precision)}, recall {number(at.recall)} and F1 {number(at.f1)}."
     )
 
 
 def _coverage(analysis: Analysis) -> str:
     return about_coverage(analysis.result._data)
-
-
-def _listed(names: Sequence[object], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(f"“{name}”" for name in names[:most]) + more
 
 
 def _costliest(analysis: Analysis) -> str:
@@ -95,18 +82,7 @@ def _never_found(analysis: Analysis) -> str:
     if not names or not analysis.chosen.tp:
         return ""
     classes = counted(len(names), "class", "classes")
-    return f"{analysis.kept.capitalize()}, no object is found in {classes}: {_listed(names)}."
-
-
-def _threshold(analysis: Analysis) -> str:
-    chosen = analysis.best
-    if chosen.min_score is None:
-        return f"No detection finds an object {_at_iou(analysis)}, so no score threshold can help."
-    return (
-        f"For the best F1 ({chosen.f1:.3f}), keep scores from {chosen.min_score} up. That finds "
-        f"{chosen.tp:,} of {counted(chosen.tp + chosen.fn, 'object')}, at the price of "
-        f"{counted(chosen.fp, 'false positive')}."
-    )
+    return f"{analysis.kept.capitalize()}, no object is found in {classes}: {some(names, 5)}."
 
 
 def _at_iou(analysis: Analysis) -> str:

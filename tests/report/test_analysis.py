@@ -31,7 +31,7 @@ def test_a_class_without_a_hit_is_named():
     truth = ll.Truth([BOX] * 3, ["bus", "bus", "car"], [1, 2, 3])
     detections = ll.Detections([BOX] * 3, [0.9, 0.8, 0.7], "car", [1, 2, 3])
     words = said(truth, detections)
-    assert "no object is found in 1 class: “bus”." in words
+    assert "no object is found in 1 class: 'bus'." in words
 
 
 def test_classes_named_like_other_classes_labels_keep_their_own_curves():

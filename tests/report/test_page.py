@@ -36,7 +36,7 @@ def said(*sides, **options):
 
 
 def test_the_threshold_as_printed_gives_the_counts_as_printed():
-    pattern = r"keep scores from (\S+) up. That finds (\d+) of (\d+) objects, at the price of (\d+)"
+    pattern = r"best F1, with scores from (\S+), it finds (\d+) of (\d+) objects .*? It gives (\d+)"
     score, *counts = map(float, re.search(pattern, said(TRUTH, DETECTIONS)).groups())
     matches = ll.match(TRUTH, DETECTIONS, score)
     assert counts == [matches.tp, len(TRUTH), matches.fp]
@@ -133,7 +133,7 @@ def test_a_gain_from_dropping_classes_is_called_that():
     detections = ll.Detections([BOX], [0.9], "car", 1)
     words = said(ll.Truth([BOX] * 2, ["car", "bus"], [1, 2]), detections)
     assert "from 0.500 to 1.000" in words and "all missed leaves the mean" in words
-    assert "no object is found in 1 class: “bus”" in words
+    assert "no object is found in 1 class: 'bus'" in words
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What two things share: two sets, two boxes, and two boxes as sets of pixels."""
 
 from collections.abc import Collection, Iterable
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -177,8 +178,5 @@ def _listed(members: Collection) -> str:
     """Members in a steady order, on at most seven lines."""
     ordered = sorted(members, key=lambda m: (0, m) if isinstance(m, int | float) else (1, str(m)))
     words = [shorten(str(member), 14) for member in ordered]
-    across = 1 if len(words) <= 7 else max(1, 16 // (2 + max(map(len, words))))
-    rows = [", ".join(words[start : start + across]) for start in range(0, len(words), across)]
-    if len(rows) > 7:
-        rows[6:] = [f"and {len(words) - 6 * across} more"]
+    rows = words if len(words) <= 7 else wrap(", ".join(words), 16, max_lines=7, placeholder=" …")
     return "\n".join(rows)

@@ -20,6 +20,7 @@ def lines(
     ylabel: str,
     *,
     log_x: bool = False,
+    log_y: bool = False,
     ylim: tuple[float, float] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -40,6 +41,8 @@ def lines(
         ax.set_xscale("log")
     elif x.dtype.kind in "iu":
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    if log_y:
+        ax.set_yscale("log")
     if ylim:
         ax.set_ylim(ylim)
     legend(ax, entries)

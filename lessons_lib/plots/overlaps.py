@@ -60,6 +60,7 @@ def boxes(
     *,
     names: tuple[str, str] = ("A", "B"),
     corners: bool = True,
+    title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
     """Two corner boxes on a grid with y pointing down, and their intersection shaded.
@@ -80,6 +81,7 @@ def boxes(
     if corners:
         _label_corners(ax, pair)
     legend(ax, entries)
+    ax.set_title(title, fontsize=11, pad=26, **literal(title))
     return ax
 
 

@@ -46,7 +46,7 @@ LINE_UP = Generator(
     terms={term: term for term in _CLASSES + _OBJECTS + _KINDS} | {"both": "`both`"},
     prompt="""A street holds a car, a cyclist and two pedestrians. Here are all the detections.
         None touches any object but the one in its row. Count the errors of each type, at IoU 0.5.
-        Under IoU 0.1 a box is on background, and the type `both` is wrong class and place.
+        Under IoU 0.1 a box is on background. The type `both` is a loose box with the wrong class.
 
         | Score | It says | It lies on | IoU |
         | {rows:|} |""",
@@ -183,7 +183,7 @@ FOURTH = Prediction(
         "Localisation.": "Loose boxes would pass at IoU 0.1, and the mAP there would be higher.",
         "Missed.": "An object with no box has none under any name. Could renaming find it?",
         "Classification.": None,
-        "Wrong class and place: the type `both`.": "Would a new name pass a loose box at 0.5?",
+        "Loose boxes with the wrong class (`both`).": "Would a new name pass a loose box at 0.5?",
         "Background.": "A box on nothing is still on nothing when it is renamed.",
     },
     hints=[

@@ -83,7 +83,7 @@ READING = Prediction(
         "trained model. What is the only thing that varied?",
     },
     hints=[
-        "A confidence interval is the range of real differences that fit the evidence.",
+        "A confidence interval shows what the real difference could plausibly be.",
         "It cannot choose among the values inside it. What does it say of those outside?",
     ],
     code="""

@@ -13,7 +13,8 @@ from ..variants import Generator
 
 _CLASSES = ["car", "cyclist", "pedestrian"]
 _OBJECTS = ["the car", "the cyclist", "the first pedestrian", "the second pedestrian"]
-_KINDS = ["hit", "localisation", "classification", "duplicate", "background"]
+_KINDS = {"hit": "a hit", "duplicate": "a duplicate", "both": "an error of the type `both`"}
+_KINDS |= {kind: f"a {kind} error" for kind in ["localisation", "classification", "background"]}
 
 
 def _line_up(draw: Draw) -> dict[str, Any]:
@@ -43,7 +44,7 @@ LINE_UP = Generator(
     },
     numbers=_line_up,
     suitable=lambda v: v.missed and v.found,
-    terms={term: term for term in _CLASSES + _OBJECTS + _KINDS} | {"both": "`both`"},
+    terms={term: term for term in _CLASSES + _OBJECTS} | _KINDS,
     prompt="""A street holds a car, a cyclist and two pedestrians. Here are all the detections.
         None touches any object but the one in its row. Count the errors of each type, at IoU 0.5.
         Under IoU 0.1 a box is on background. The type `both` is a loose box with the wrong class.
@@ -117,11 +118,7 @@ COSTS = Generator(
     book={"outcomes": ["background", "hit", "localisation", "hit"], "people": 4},
     numbers=_errors,
     suitable=lambda v: v.answer["background"] > 0.02,
-    terms={
-        "hit": "a hit",
-        "background": "a background error",
-        "localisation": "a localisation error",
-    },
+    terms=_KINDS,
     prompt="""There are {people} pedestrians. By falling score, the detections are: {outcomes:and}.
         So {found} people are found. The loose box is on another, and nobody else has a box. Give
         the all-point AP, and the cost of each of the three types of error: the AP gained by fixing

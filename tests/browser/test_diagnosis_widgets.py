@@ -25,7 +25,7 @@ def test_questioning_a_suspect(show):
     widget.button("Truth pedestrian, predicted background.").press("Enter")
     missed = ll.confusion_matrix(truth, suspects["Birch"], 0.5).counts[2, 3]
     assert "FN pedestrian" in widget.texts
-    assert widget.root.locator(".ll-Stepper b").text_content() == f"1 of {missed}"
+    assert widget.root.locator(".ll-Stepper b").text_content() == f"1 / {missed}"
 
     widget.button("Next").click()
     widget.option("Ash").check()

@@ -34,12 +34,12 @@ def test_python_reads_what_was_dragged_and_redraws_what_it_sets(show, notebook):
     widget.handle("b").press("ArrowLeft")
     widget.settle()
     in_another_cell(notebook, "assert pair.b == [12, 8, 20, 26]; pair.a = pair.b")
-    expect(widget.root).to_contain_text("The boxes are the same")
+    expect(widget.root).to_contain_text("One box covers the other")
     expect(widget.handle("a")).to_have_accessible_name("Truth box A: 12, 8, 20, 26")
 
     show("ll.widgets.f1_point()")  # the first display goes, and its widget is released
     widget = show("pair")
-    expect(widget.root).to_contain_text("The boxes are the same")
+    expect(widget.root).to_contain_text("One box covers the other")
     widget.button("Reset").click()
     assert widget.values["IoU"] == "0.357"
     in_another_cell(notebook, "assert pair.results['IoU'] == 0.357")

@@ -63,7 +63,7 @@ def test_a_stored_notebook_gets_a_picture_and_stable_text(name):
 # What stays English in Chinese: symbols, keys, names of classes and data, and values to type.
 KEPT = """IoU AP mAP TP FP FN NMS ECE Jaccard Dice COCO coco voc beta min max Python Tab Shift Enter
 Run All Cells car pedestrian cyclist crowd best free only all point trapezoid arange
-region one absorb count Ash Birch Cedar PR"""
+region one absorb count difficult Ash Birch Cedar PR"""
 
 
 def words_in(message):

@@ -122,7 +122,7 @@ def refresh_edition(paths: list[Path], language: str) -> None:
 
 @click.command(help=__doc__)
 @click.argument("notebooks", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option("--lang", type=click.Choice(languages()), default=ENGLISH, help="Only this language.")
+@click.option("--lang", type=click.Choice(languages()), help="Only this language.")
 def main(notebooks: tuple[Path, ...], lang: str | None) -> None:
     paths = [pages.CHAPTERS / path.name for path in notebooks] or pages.NOTEBOOKS
     for language in [lang] if lang else languages():

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 from weakref import WeakSet
 
+import numpy as np
 from IPython import get_ipython
 from IPython.display import Markdown, display
 
@@ -44,8 +45,10 @@ class YourFiles:
         if shell := get_ipython():
             shell.events.register("post_run_cell", _after_a_cell)
         self._boxes = load(self.truth, self.detections, **options)
-        if classes is not None:
-            self._boxes = select_classes(*self._boxes, classes, protocol=protocol)
+        if classes is not None:  # KITTI's vans stay, but no step may count them as missed
+            truth, detections = select_classes(*self._boxes, classes, protocol=protocol)
+            vans = ~np.isin(truth.labels, select_classes(*self._boxes, classes)[0].labels)
+            self._boxes = truth.replace(difficult=truth.difficult | vans), detections
         _LOADED.add(self)
         return self.boxes()
 

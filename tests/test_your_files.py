@@ -77,6 +77,9 @@ def test_cures_work_in_the_cell_with_the_two_paths(shell, name, capsys):
     kitti = paths.replace('= "coco"', '= "kitti"')
     printed(kitti.replace("files.load()", re.search(r"files.load\(.*\)", printed(kitti))[0]))
     assert shell.user_ns["result"].summary["mAP_moderate"] == 1  # the van is still forgiven
+    assert not any("Difficult" in notice for notice in shell.user_ns["result"].notices)
+    counts = ll.match(*shell.user_ns["files"].boxes()).per_class
+    assert not any(counts[name].fn for name in counts if name != "Car")  # nor is it a miss
     lifted = re.search(r"PROTOCOL = .*\)", printed(paths))[0]
     assert "cap of" not in printed(paths.replace('PROTOCOL = "coco"', lifted))
     assert "ll.select_classes" in repr(ll.evaluate(*ll.load("t.csv", "d.csv")))  # after the cell

@@ -62,9 +62,9 @@ class Bootstrap:
         self.with_objects = [data.class_names[i] for i in np.flatnonzero(data.n_truth)]
         self.names = [*dict.fromkeys(chain(self.with_objects, *(d.per_class for d in deployed)))]
         in_a, in_b = (find(images, among=own.data.detections.images) >= 0 for own in curves)
-        self.unshared = int((in_a > in_b).sum()), int((in_b > in_a).sum())  # only A, and only B
+        self.unshared = {"only_a": int((in_a > in_b).sum()), "only_b": int((in_b > in_a).sum())}
         counts, objects = in_a & in_b | (not both), places[0][data.truth_image[data.counted]]
-        self.whole = not any(self.unshared) and in_a[objects].all()  # `both` would change nothing
+        self.whole = (in_a == in_b).all() and in_a[objects].all()  # `both` would change nothing
         self.n_with_objects = len(np.unique(group[objects[counts[objects]]]))
         tallies = [_Tally(one.matches) for one in deployed]
 
@@ -78,10 +78,10 @@ class Bootstrap:
         rng, fixed = np.random.default_rng(seed), np.array([np.ones(len(images)), in_a == in_b])
         drawn = (np.bincount(rng.integers(max(n, 1), size=n), None, n) for _ in range(resamples))
         draws, parts = chain(fixed.astype(np.int64), (times[group] for times in drawn)), []
-        boxes = sum(len(own.data.detections) for own in curves)
-        at_a_time = BOXES_AT_A_TIME // (boxes + 100 * len(images) + 100_000) + 1
+        self.n_detections = boxes = [len(own.data.detections) for own in curves]
+        at_a_time = BOXES_AT_A_TIME // (sum(boxes) + 100 * len(images) + 100_000) + 1
         while some_draws := list(islice(draws, at_a_time)):
-            parts.append(each(partial(measure, some_draws), [0, 1], boxes))
+            parts.append(each(partial(measure, some_draws), [0, 1], sum(boxes)))
         self.a, self.b = np.concatenate(parts, axis=1)
         itself = np.array_equal(data.detections.scores, curves[1].data.detections.scores)
         itself &= np.array_equal(self.a, self.b, equal_nan=True)  # then nothing can be lost

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, replace
 from functools import partial
-from numbers import Real
 from typing import Any, cast
 
 from lessons_lib.errors import InputError
@@ -56,7 +55,6 @@ class Comparison(ShownAsTables, Interval):
         self.judged = {name: drawn.interval(name) for name in judged}
         self._without = {name: drawn.interval(name, draw=SHARED).difference for name in judged}
         self._undetected = {x: len(r.images_without_detections) for x, r in zip("ab", results)}
-        self._empty = [name for name, r in zip("AB", results) if not len(r._inputs()[1])]
         # A win or a pass must also hold where both have detections: an export may be cut short.
         at_stake = margin is not None or self._verdict(drawn) != "unclear"
         self._both = draw(both=True) if at_stake and not drawn.whole else drawn
@@ -121,7 +119,7 @@ class Comparison(ShownAsTables, Interval):
     def _objection(self, floor: float) -> str:
         """Why B does not pass; empty if it does."""
         kept = [one.matches.tp + one.matches.fp for one in self._drawn.deployed]
-        if empty := self._empty or [name for name, n in zip("AB", kept) if not n]:
+        if empty := [name for name, n in zip("AB", kept or self._drawn.n_detections) if not n]:
             return f"there are no detections from {' or '.join(empty)}"
         for drawn, where in [(self._drawn, ""), (self._both, " where both have detections")]:
             too_few = f"too few {self._unit}s to tell{where}"
@@ -135,7 +133,7 @@ class Comparison(ShownAsTables, Interval):
         return ""
 
     def _coverage(self) -> str:
-        a, b = self._drawn.unshared
+        a, b = self._drawn.unshared.values()
         only = f"Images on which only A has detections: {a}. Only B: {b}."
         rest = " and ".join(f"{_signed(value)} {name}" for name, value in self._without.items())
         return f"{only} Without those, B - A is {rest}." if a or b else ""
@@ -151,7 +149,6 @@ class Comparison(ShownAsTables, Interval):
 
     def to_dict(self) -> dict[str, Any]:
         """The comparison, ready to be written as JSON."""
-        only_a, only_b = self._drawn.unshared
         gate = {"margin": self.margin, "passed": self.passed, "sentence": self.gate}
         return {
             **self.protocol.to_dict(),
@@ -159,7 +156,7 @@ class Comparison(ShownAsTables, Interval):
             **({"at_min_score": _for_json(self.at_min_score)} if self.at_min_score else {}),
             **({"groups": self.n_groups} if self.n_groups else {}),
             "images_without_detections": self._undetected,
-            "coverage": {"only_a": only_a, "only_b": only_b, "without": for_json(self._without)},
+            "coverage": {**self._drawn.unshared, "without": for_json(self._without)},
             "verdict": self.verdict,
             "sentence": self.sentence,
             **({"no_worse_than": gate} if self.gate else {}),
@@ -176,7 +173,7 @@ class Comparison(ShownAsTables, Interval):
         tables = [Table(title, ["", *header], rows)]
         if at := self.at_min_score:
             named = [("all classes", at["summary"])] if len(at["per_class"]) != 1 else []
-            named += at["per_class"].items()
+            named += [(name, at["per_class"][name]) for name in self.per_class]
             rows = [[name, rate, *astuple(row[rate])] for name, row in named for rate in row]
             tables.append(Table(f"Rates {at['conditions']}", ["class", "rate", *header], rows))
         bare = "Images with objects and no detection: A {a}, B {b}.".format(**self._undetected)
@@ -225,11 +222,10 @@ def compare(
     >>> ll.compare(truth, a, a.select(min_score=0.8), resamples=200).verdict
     'worse'
     """
-    resamples = checked_number("resamples", resamples, 1, MOST_RESAMPLES)
+    if (margin := no_worse_than) is not None:
+        margin = checked_number("The margin, in which a point is 0.01,", margin, 0.0, 0.99)
+    resamples = checked_number("resamples", resamples, 1 if margin is None else 100, MOST_RESAMPLES)
     seed = checked_number("seed", seed, 0)
-    margin = no_worse_than
-    if margin is not None and not (isinstance(margin, Real) and 0 <= float(margin) < 1):
-        raise InputError(f"The margin must be from 0 to under 1, not {margin!r}. A point is 0.01.")
     scores = min_score if isinstance(min_score, Sequence) else [min_score] * 2
     if len(scores) != 2 or (None in scores and min_score is not None):
         raise InputError(f"Give one min_score, or one for each detector, not {min_score!r}.")
@@ -240,4 +236,4 @@ def compare(
     deployed = [] if min_score is None else list(map(Deployment, results, scores))
     curves = [cast(Curves, result._curves) for result in results]
     draw = partial(Bootstrap, curves, deployed, groups, resamples, seed)
-    return Comparison(protocol, results, draw, groups is not None, margin and float(margin))
+    return Comparison(protocol, results, draw, groups is not None, margin)

@@ -80,8 +80,8 @@ class Explanation(ShownAsTables):
         else:
             said = [f"Nothing fits: none of {tried} rounds to {text}. Check {narrow}."]
             said.append("Check too that both had the same images, labels, classes and detections.")
-        near = (x for x in plain if x.protocol.precision_recall)  # Ultralytics' protocols
-        if any(not self.reported.fits(x.value) and abs(x.value - value) < CLIPPING for x in near):
+        gaps = (abs(x.value - value) for x in plain if x.protocol.precision_recall)  # Ultralytics'
+        if not any(self.reported.fits(x.value) for x in plain) and any(x < CLIPPING for x in gaps):
             said.append("Ultralytics clips the boxes that it saves, which can make so small a gap.")
         return said
 

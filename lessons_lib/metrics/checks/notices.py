@@ -41,6 +41,7 @@ def about_boxes(data: Dataset) -> list[str]:
     kitti = not protocol.has_outcomes
     plain = ~truth.crowd & ~data.dont_care
     flat = truth.box_area == 0 if not protocol.inclusive_pixels else np.zeros(len(truth), bool)
+    unscored = kitti & ~np.isin(data.truth_class, data.find_classes([*NEIGHBOURS]))
     oversized = plain & (truth.area > 4 * truth.box_area + 16) & protocol.size_ranges
     uncapped = "ll.COCO" if protocol.name == "coco" else worded("", "protocol", "PROTOCOL")
     uncapped += ".replace(max_detections=None)"
@@ -67,7 +68,7 @@ def about_boxes(data: Dataset) -> list[str]:
             "it in or leave it out.",
         ),
         (
-            truth.difficult & (protocol.difficult == "absorb-one"),
+            truth.difficult & (protocol.difficult == "absorb-one") & ~unscored,
             "Difficult objects, a Pascal VOC flag: {}. Each is ignored, with one detection.",
         ),
         (

@@ -146,6 +146,15 @@ def test_a_small_gap_to_ultralytics_is_put_down_to_clipping_too():
         assert ("clips" in repr(result)) == (gap == 0.003)
 
 
+def test_a_number_that_fits_as_it_is_is_not_put_down_to_clipping():
+    truth = ll.scenes.streets(100)
+    scene = truth, ll.scenes.simulate_detector(truth)
+    number = headline(*scene, "coco", "mAP50")
+    assert 0.0001 < abs(number - headline(*scene, "ultralytics", "mAP50")) < 0.0045
+    result = ll.explain(*scene, reported=f"{number:.5f}")
+    assert result.leads and "clips" not in repr(result)
+
+
 def test_it_says_so_when_nothing_fits():
     result = ll.explain(*ll.pedestrian_scene(), reported="0.987654")
     assert not result.leads and "Nothing fits" in repr(result)

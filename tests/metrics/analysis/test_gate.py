@@ -46,6 +46,8 @@ def test_a_class_that_only_one_detector_names_counts_against_it():
     alarms = result.at_min_score["per_class"]["bus"]["fp_per_image"]
     assert (alarms.a, alarms.b) == (0, rates(TRUTH, buses, 0).per_class["bus"]["fp_per_image"])
     assert "bus" not in result.per_class
+    shown = [row[0] for row in result.tables()[1].rows[::3]]
+    assert shown == ["all classes", "car", "cyclist", "pedestrian"]
     json.dumps(result.to_dict(), allow_nan=False)
 
 
@@ -162,6 +164,11 @@ def test_seeing_no_loss_on_few_objects_does_not_rule_one_out(n, passed):
 def test_bad_options_are_refused(options):
     with pytest.raises(ll.InputError):
         compare(GOOD, GOOD, **options)
+
+
+def test_the_gate_refuses_too_few_resamples_for_an_interval():
+    with pytest.raises(ll.InputError, match="from 100"):
+        ll.compare(TRUTH, GOOD, BLIND, 99, no_worse_than=0.01)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp936"])

@@ -1,13 +1,11 @@
 """A close-up of each type of error."""
 
-from dataclasses import replace
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from lessons_lib.drawing.boxes import mark_shapes
 from lessons_lib.drawing.cases import case_image, case_marks
-from lessons_lib.drawing.shapes import Shape, rectangle, text
+from lessons_lib.drawing.shapes import rectangle, text
 from lessons_lib.metrics.analysis.diagnosis import ERROR_TYPES, Diagnosis
 from lessons_lib.plots.shapes import draw_shapes
 from lessons_lib.plots.style import new_axes
@@ -29,31 +27,26 @@ def error_gallery(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
     for index, kind in enumerate(ERROR_TYPES):
         row, column = divmod(index, 3)
         tile = ax.inset_axes((0.338 * column, 0.5 - 0.5 * row, 0.324, 0.44))
-        draw_shapes(_close_up(diagnosis, kind), _TILE, tile)
+        _draw_close_up(diagnosis, kind, tile)
         tile.set_title(kind, fontsize=11, fontweight="bold", pad=4)
     return ax
 
 
-def _close_up(diagnosis: Diagnosis, kind: str) -> list[Shape]:
-    """The street, moved so that the case is in the middle of a tile. The tile cuts off the rest."""
+def _draw_close_up(diagnosis: Diagnosis, kind: str, ax: Axes) -> Axes:
+    """The part of the street that has the case in its middle, and over that the case's boxes."""
     matches, tile = diagnosis.matches, np.array(_TILE)
     if not diagnosis.counts[kind]:
         blank = rectangle((0, 0, *tile), fill="panel")
-        return [blank, text(tile / 2, "no cases", "muted", anchor="middle")]
+        return draw_shapes([blank, text(tile / 2, "no cases", "muted", anchor="middle")], _TILE, ax)
     case = [int(rows[0]) for rows in diagnosis.cases(kind)]
     marks = case_marks(matches, *case)
     corners = np.reshape([list(mark.box) for mark in marks], (-1, 2))
     zoom = min(1, *(0.85 * tile / np.ptp(corners, axis=0).clip(1)))
-    middle = zoom * (corners.min(axis=0) + corners.max(axis=0)) / 2
-    start = (middle - tile / 2).clip(0, (zoom * np.array([WIDTH, HEIGHT]) - tile).clip(0))
-
-    def moved(points: object) -> np.ndarray:
-        return zoom * np.array(points).reshape(-1, 2) - start
+    middle, seen = (corners.min(axis=0) + corners.max(axis=0)) / 2, tile / zoom
+    left, top = (middle - seen / 2).clip(0, ([WIDTH, HEIGHT] - seen).clip(0))
 
     street = street_shapes(matches.truth, case_image(matches, *case))
-    street = [
-        replace(shape, points=tuple(map(tuple, moved(shape.points))), width=zoom * shape.width)
-        for shape in street
-    ]
-    marks = [mark._replace(box=moved(mark.box).ravel()) for mark in marks]
-    return street + mark_shapes(marks, _TILE, scale=1)
+    behind = ax.inset_axes((0, 0, 1, 1), zorder=0)
+    draw_shapes(street, _TILE, behind).set(xlim=(left, left + seen[0]), ylim=(top + seen[1], top))
+    marks = [mark._replace(box=zoom * np.subtract([*mark.box], [left, top] * 2)) for mark in marks]
+    return draw_shapes(mark_shapes(marks, _TILE, scale=1), _TILE, ax)

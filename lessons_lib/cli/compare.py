@@ -8,6 +8,7 @@ import click
 import lessons_lib as ll
 from lessons_lib.cli import options
 from lessons_lib.metrics.data.ids import Id, some
+from lessons_lib.metrics.protocol import resolve
 from lessons_lib.readers import load_several
 
 PROTOCOL = click.Choice([p for p in options.PROTOCOL.choices if p != "kitti"], case_sensitive=False)
@@ -56,7 +57,7 @@ def command(
     bootstrap over images. With --min-score, recall and precision at that score are judged in place
     of mAP. The options for detections apply to both A and B.
     """
-    rules = options.chosen_protocol(protocol, iou, cap)
+    rules = resolve(protocol, iou).replace(**cap)
     if min_score is None and min_score_b is not None:
         raise ll.InputError("--min-score-b sets B's threshold. Give A's too, with --min-score.")
     loaded, (first, second) = load_several(truth, [a, b], **reading)

@@ -8,6 +8,7 @@ import click
 import lessons_lib as ll
 from lessons_lib.cli import options
 from lessons_lib.metrics.analysis.deployment import Deployment
+from lessons_lib.metrics.protocol import resolve
 from lessons_lib.readers.parsed import error_at
 from lessons_lib.tables import printable
 
@@ -44,7 +45,7 @@ def command(
     Each is a file or a folder in COCO JSON, Pascal VOC, YOLO, KITTI or CSV format, and the two may
     differ. Notices go to stderr. Input that cannot be evaluated gives exit status 2.
     """
-    rules = options.chosen_protocol(protocol, iou, cap)
+    rules = resolve(protocol, iou).replace(**cap)
     if report:
         _check_report_path(report, [truth, detections, reading["names"]])
     loaded = ll.load(truth, detections, **reading)

@@ -6,6 +6,7 @@ import click
 
 import lessons_lib as ll
 from lessons_lib.cli import options
+from lessons_lib.metrics.protocol import resolve
 
 
 @click.command("explain")
@@ -46,6 +47,6 @@ def command(
     Walks from one protocol to another, one rule at a time, and says which rules matter on TRUTH
     and DETECTIONS. With --reported, it also looks for what gives that number.
     """
-    ours, loaded = options.chosen_protocol(end, None, cap), ll.load(truth, detections, **reading)
+    ours, loaded = resolve(end).replace(**cap), ll.load(truth, detections, **reading)
     chosen = {"metric": metric, "classes": classes, "iou_threshold": iou}
     options.show(ll.explain(*loaded, start, ours, reported=reported, **chosen), as_json)

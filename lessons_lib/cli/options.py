@@ -7,9 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from lessons_lib import Comparison, Evaluation, Explanation, Protocol
+from lessons_lib import Comparison, Evaluation, Explanation
 from lessons_lib.metrics.analysis.deployment import Deployment
-from lessons_lib.metrics.protocol import resolve
 from lessons_lib.readers.formats import FORMATS
 from lessons_lib.tables import as_notes, printable
 
@@ -118,15 +117,6 @@ def reading_options(command: F) -> F:
     for option in reversed(READING_OPTIONS):
         command = option(command)
     return command
-
-
-def chosen_protocol(name: str, iou: Any, cap: dict[str, int | None]) -> Protocol:
-    """The named protocol with the changes that the options ask for.
-
-    >>> chosen_protocol("coco", None, {"max_detections": 300}).name
-    'coco (max_detections=300)'
-    """
-    return resolve(name, iou).replace(**cap)
 
 
 def show(

@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 from numpy.typing import ArrayLike
 
 from lessons_lib.drawing.palette import colour
@@ -31,7 +31,7 @@ def rounds(
         raise InputError("groups, turns, ious and accepted must each have one value for each pair.")
     names, n_rounds = sorted(set(columns[0])), max(columns[1], default=0) + 1
     ax = new_axes(ax, height=1.2 + 0.36 * len(names))
-    looks = {
+    looks: dict[bool, dict] = {
         True: {"facecolor": colour("green") + "33", "edgecolor": colour("green")},
         False: {"facecolor": "white", "edgecolor": colour("vermilion"), "linestyle": "dashed"},
     }
@@ -42,10 +42,7 @@ def rounds(
     ax.set_xticks(range(n_rounds))
     ax.set_yticks(range(len(names)), map(str, names), parse_math=False)
     ax.set(xlim=(-0.5, n_rounds - 0.5), ylim=(len(names) - 0.4, -0.6))
-    keys = {flag: Rectangle((0, 0), 1, 1) for flag in looks}
-    for flag, key in keys.items():
-        key.set(**looks[flag])
-    legend(ax, [(keys[True], "accepted"), (keys[False], "refused")])
+    legend(ax, [(Patch(**looks[True]), "accepted"), (Patch(**looks[False]), "refused")])
     return label_axes(ax, "Round", "Group", grid="")
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...metrics.boxes import box_iou
+from ...metrics.boxes import box_iou, convert_boxes
 from .. import parts
 from ..base import Mistake
 from ..draw import Draw
@@ -220,13 +220,8 @@ TRANSLATE = Function(
 )
 
 
-def _as_xywh(box: np.ndarray) -> np.ndarray:
-    """A corner box as its x, y, w and h."""
-    return np.array([*box[:2], *(box[2:] - box[:2])])
-
-
 def _misread(box: np.ndarray) -> dict:
-    written = _as_xywh(box)
+    written = convert_boxes(box, "xyxy", "xywh")[0]
     upright = (written[2:] > written[:2]).all()
     return {"iou": box_iou([box], [written]).item() if upright else 0.0, "upright": upright}
 
@@ -276,7 +271,8 @@ SURVIVOR = Construction(
         ),
     ],
     picture=lambda box: boxes_picture(
-        {"object": box}, {"misread": _as_xywh(box)} if _misread(box)["upright"] else {}
+        {"object": box},
+        {"misread": convert_boxes(box, "xyxy", "xywh")[0]} if _misread(box)["upright"] else {},
     ),
 )
 

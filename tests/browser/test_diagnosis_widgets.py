@@ -30,7 +30,7 @@ def test_questioning_a_suspect(show):
     widget.button("Next").click()
     widget.option("Ash").check()
     widget.settle()
-    assert widget.root.locator(".ll-Stepper b").text_content().startswith("1 of ")
+    assert widget.root.locator(".ll-Stepper b").text_content().startswith("1 / ")
 
 
 def test_day_and_night_have_different_skies_in_both_themes(show, notebook):

@@ -86,10 +86,3 @@ def test_detectors_with_different_classes_or_no_boxes():
 def test_truth_without_detections_is_refused(second):
     with pytest.raises(ll.InputError, match="[Dd]etections"):
         ll.widgets.error_explorer(ll.pedestrian_scene()[0], second)
-
-
-def test_only_distant_objects_get_a_close_up():
-    views = [explorer().at(detector="Birch", pile="localisation", case=i) for i in range(1, 16)]
-    small = [int(view.values["object"].split()[2]) < 60 for view in views]
-    assert set(small) == {True, False}
-    assert ["close-up" in tags(view) for view in views] == small

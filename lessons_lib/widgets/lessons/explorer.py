@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from lessons_lib.drawing.boxes import Mark, outline
+from lessons_lib.drawing.boxes import Mark
 from lessons_lib.drawing.cases import case_image, case_marks
 from lessons_lib.drawing.matches import rows_in
-from lessons_lib.drawing.shapes import Box, Shape, rectangle, text
-from lessons_lib.drawing.sprites import sprite
+from lessons_lib.drawing.shapes import rectangle, text
 from lessons_lib.drawing.tags import shorten
 from lessons_lib.errors import InputError
 from lessons_lib.language import N_, _, sentences
@@ -30,13 +29,11 @@ from lessons_lib.widgets.lessons.parts import (
     image_panel,
     marks_panel,
     truth_and_detections,
-    with_shapes,
 )
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
 _MOST_CASES = 1000  # the step buttons carry a label for each
-_TOO_SMALL = 60  # pixels of height, under which an object gets a close-up
 _AT_NIGHT: dict[str | None, str] = {"sky": "night", "window": "lamp"}
 _cached_photograph = lru_cache(maxsize=32)(encoded_photograph)
 
@@ -130,30 +127,9 @@ def _on_street(matches: Matches, truth_row: int, detection_row: int) -> tuple[Pa
         scenery += nightfall()
     marks = case_marks(matches, truth_row, detection_row)
     panel = marks_panel(_("The case on street {n}", n=street), marks, scenery, halo=night)
-    if truth_row >= 0 and np.ptp(matches.truth.boxes[truth_row, 1::2]) < _TOO_SMALL:
-        panel = with_shapes(panel, over=_magnified(marks, matches.truth, truth_row))
     if night:
         return panel, _("Simulated street {n}, at night.", n=street)
     return panel, _("Simulated street {n}, by day.", n=street)
-
-
-def _magnified(marks: list[Mark], truth: Truth, row: int) -> list[Shape]:
-    """A distant object and its boxes, enlarged in the bottom corner that is further from it."""
-    corners = np.reshape([list(mark.box) for mark in marks], (-1, 2))
-    middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
-    left = 8 if middle[0] > STREET_SIZE[0] / 2 else STREET_SIZE[0] - 188
-    variant = rows_in(truth, truth.image_ids[row]).tolist().index(row)  # as on the street
-    zoom = min([164, 120] / np.ptp(corners, axis=0))
-
-    def enlarged(box: Box) -> np.ndarray:
-        return ((np.reshape(list(box), (2, 2)) - middle) * zoom + [left + 90, 284]).ravel()
-
-    return [
-        rectangle((left, 192, left + 180, 352), fill="paper", stroke="muted"),
-        text((left + 6, 205), _("close-up"), "muted", size=12),
-        *sprite(str(truth.names[row]), enlarged(truth.boxes[row]), variant),
-        *(outline(enlarged(mark.box), mark.style) for mark in marks),
-    ]
 
 
 def _on_image(matches: Matches, truth_row: int, detection_row: int) -> tuple[Panel, str]:

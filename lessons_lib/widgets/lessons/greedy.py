@@ -16,13 +16,7 @@ from lessons_lib.scenes.scenery import street_shapes
 from lessons_lib.tables import number
 from lessons_lib.widgets.controls import Slider, Stepper, steps
 from lessons_lib.widgets.handles import DragBox
-from lessons_lib.widgets.lessons.parts import (
-    ROW,
-    Verdict,
-    listing,
-    marks_panel,
-    with_shapes,
-)
+from lessons_lib.widgets.lessons.parts import ROW, Verdict, listing, marks_panel
 from lessons_lib.widgets.view import Panel, View, Working
 from lessons_lib.widgets.widget import State, Widget
 
@@ -69,10 +63,11 @@ def matching(step: int = 8, iou_threshold: float = 0.5) -> Widget:
         description = _("A crossing, with its objects and detections")
         labels = [_("Detection {box}", box=name) for name in names]
         handles = [DragBox(f"box{row}", labels[row], "detection", 2) for row in order]
-        street = marks_panel(description, _marks(matches, finished), scenery, handles=handles)
+        marks = _marks(matches, finished)
+        street = marks_panel(description, marks, scenery, under=tint, handles=handles)
         table, size = listing(_COLUMNS, rows, step - 1, 350), (350, ROW * (n + 1) + 2)
         panels = [
-            with_shapes(street, under=tint),
+            street,
             _matrix(ConfusionMatrix(matches), finished),
             Panel(_("The detections by falling score"), size, table, tab=_("List")),
         ]

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -46,11 +45,12 @@ def marks_panel(
     background: Sequence[Shape],
     size: Size = STREET_SIZE,
     halo: bool = False,
+    under: Sequence[Shape] = (),
     **rest: Any,
 ) -> Panel:
     """Boxes with tags for a laptop, and with larger ones for a phone. `rest` goes to `Panel`."""
     shapes, small = (
-        mark_shapes(_with_tags_that_fit(marks, size, scale), size, scale, halo)
+        [*under, *mark_shapes(_with_tags_that_fit(marks, size, scale), size, scale, halo)]
         for scale in (1.3, 2.1 * max(size[0] / WIDTH, 1))
     )
     return Panel(description, size, shapes, background=background, small_shapes=small, **rest)
@@ -159,9 +159,3 @@ def image_panel(
         words = _("Only {n} boxes have tags, mistakes first.", n=MOST_TAGS)
     blank = [] if photo.uri else [rectangle((0, 0, *size), fill="panel", stroke="grid")]
     return marks_panel(description, drawn, blank, size, bool(photo.uri), image=photo.uri), words
-
-
-def with_shapes(panel: Panel, under: Sequence[Shape] = (), over: Sequence[Shape] = ()) -> Panel:
-    """A `marks_panel` with more shapes under or over its boxes."""
-    small = [*under, *(panel.small_shapes or ()), *over]
-    return replace(panel, shapes=[*under, *panel.shapes, *over], small_shapes=small)

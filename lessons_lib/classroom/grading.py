@@ -13,8 +13,7 @@ from nbgrader.utils import determine_grade, is_grade
 from ..errors import InputError
 from .course import Course, digest
 from .downloads import find_hand_ins
-from .hand_outs import worked_in
-from .notebooks import merge_answers, read_cells
+from .notebooks import merge_answers, read_cells, worked_in
 from .register import File, Register, Student, count_shared_cells
 from .results import write_results
 from .roster import read_roster

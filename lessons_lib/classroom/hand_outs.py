@@ -1,4 +1,4 @@
-"""One assignment in each of the book's languages, and which of them a student worked in."""
+"""One assignment in each of the book's languages."""
 
 from copy import deepcopy
 
@@ -8,7 +8,6 @@ from ..exercises.base import Exercise
 from ..exercises.catalogue import by_name
 from ..language import ENGLISH, in_language, languages
 from .assignment import CHECK_CALL, passages
-from .notebooks import Cell
 
 
 def language_of(notebook: NotebookNode) -> str:
@@ -36,12 +35,3 @@ def in_each_language(
             ):
                 cell.source = cell.source.replace(old, new, 1)
     return notebooks
-
-
-def worked_in(hand_outs: dict[str, NotebookNode], cells: list[Cell]) -> NotebookNode:
-    """The one with most of the headings that a hand-in has, be that a chapter. Else the first."""
-    headings = {cell.source.partition("\n")[0] for cell in cells if not cell.is_code}
-    return max(
-        hand_outs.values(),
-        key=lambda each: sum(cell.source.partition("\n")[0] in headings for cell in each.cells),
-    )

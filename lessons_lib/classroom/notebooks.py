@@ -60,6 +60,15 @@ def places_in(released: NotebookNode, cells: list[Cell]) -> list[int | None]:
     return [by_name.get(cell.name, by_text.get(cell.source.strip())) for cell in cells]
 
 
+def worked_in(hand_outs: dict[str, NotebookNode], cells: list[Cell]) -> NotebookNode:
+    """The one with most of the headings that a hand-in has, be that a chapter. Else the first."""
+    headings = {cell.source.partition("\n")[0] for cell in cells if not cell.is_code}
+    return max(
+        hand_outs.values(),
+        key=lambda each: sum(cell.source.partition("\n")[0] in headings for cell in each.cells),
+    )
+
+
 def work_in(released: NotebookNode, cells: list[Cell]) -> set[str]:
     """The text of each cell that the student wrote or changed."""
     given = {cell.source.strip() for cell in released.cells} | {""}

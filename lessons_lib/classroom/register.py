@@ -15,8 +15,7 @@ from ..files import write_whole
 from .chapters import checked_in, join_chapters
 from .course import RESERVED_ON_WINDOWS, Course, digest
 from .downloads import PARTICIPANT, HandIn
-from .hand_outs import worked_in
-from .notebooks import Cell, places_in, read_cells, work_in
+from .notebooks import Cell, places_in, read_cells, work_in, worked_in
 
 
 @dataclass

@@ -20,9 +20,9 @@ from ..exercises.verdict import Verdict
 from ..language import N_, _, current_language, in_language
 from .assignment import CHECK_CALL
 from .course import Course
-from .hand_outs import in_each_language, language_of, worked_in
+from .hand_outs import in_each_language, language_of
 from .inert import error_output, make_inert
-from .notebooks import is_plain_check, merge_answers, read_cells
+from .notebooks import is_plain_check, merge_answers, read_cells, worked_in
 from .own_exercises import judge
 from .sandbox import Sandbox
 

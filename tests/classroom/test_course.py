@@ -1,6 +1,7 @@
 import csv
 import os
 import shutil
+import subprocess
 import sys
 
 import nbformat
@@ -93,11 +94,12 @@ def test_a_download_that_is_still_zipped_becomes_no_student(course, tmp_path):
     assert not Register(course, NAME).students
 
 
-def test_without_nbgrader_both_commands_name_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "nbgrader", None)
+def test_without_nbgrader_both_commands_name_the_extra(tmp_path):
+    """In a new Python, since this one has already imported all that needs nbgrader."""
+    code = "import sys; sys.modules['nbgrader'] = None; from lessons_lib.cli import main; main()"
     for arguments in [["assign", tmp_path, "--chapters", "2"], ["grade", tmp_path, tmp_path]]:
-        result = lessons(*arguments)
-        assert result.exit_code == 2 and "`instructor` extra" in result.output
+        result = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True)
+        assert result.returncode == 2 and b"`instructor` extra" in result.stderr
     assert not list(tmp_path.iterdir())
 
 

@@ -67,7 +67,7 @@ def _text(cell: object) -> str:
     return printable(str(cell))
 
 
-def _width(text: str) -> int:
+def text_columns(text: str) -> int:
     """Columns taken in a terminal, where a Chinese character takes two."""
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
@@ -98,10 +98,10 @@ class Table:
 
     def __repr__(self) -> str:
         cells, left = self._cells(), self._left_aligned()
-        widths = [max(map(_width, column)) for column in zip(*cells)]
+        widths = [max(map(text_columns, column)) for column in zip(*cells)]
 
         def padded(i: int, text: str) -> str:
-            gap = " " * (widths[i] - _width(text))
+            gap = " " * (widths[i] - text_columns(text))
             return text + gap if left[i] else gap + text
 
         lines = ["  ".join(padded(i, text) for i, text in enumerate(row)).rstrip() for row in cells]

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..language import _, ngettext
+from ..tables import text_columns
 
 _MOST_SHOWN = 60  # items of one list
 
@@ -134,7 +135,7 @@ def lay_out(rows: Mapping[str, Any], exactly: Collection[str] = ()) -> str:
             start, end, value = f"{start}np.array(", ")", value.tolist()
         text = write(value)
         if isinstance(value, list) and 1 < len(value) <= 20 and isinstance(value[0], list | tuple):
-            text = "[" + f",\n {' ' * len(start)}".join(map(write, value)) + "]"
+            text = "[" + f",\n {' ' * text_columns(start)}".join(map(write, value)) + "]"
         lines.append(start + text + end)
     return "\n".join(lines)
 

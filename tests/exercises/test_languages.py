@@ -11,6 +11,7 @@ import lessons_lib as ll
 from lessons_lib.exercises.cells import exercise_cells
 from lessons_lib.exercises.practising.form import form_html, links_html
 from lessons_lib.exercises.questions import Construction, Prediction
+from lessons_lib.exercises.values import lay_out
 from lessons_lib.exercises.variants import Variant
 from lessons_lib.language import COMMENT, WIDE, in_language
 from lessons_lib.language import _ as gettext
@@ -145,3 +146,7 @@ def test_a_link_to_a_chinese_heading_names_its_cell(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     link = f'<a href="04_precision_recall.ipynb#cell-id=n0">第 4 章“{heading}”</a>'
     assert link in links_html(ll.self_test("4"))
+
+
+def test_the_rows_of_a_table_line_up_under_a_chinese_label():
+    assert lay_out({"结果": [[1], [2]]}).splitlines() == ["结果 = [[1],", "        [2]]"]

@@ -77,6 +77,8 @@ def advice_on(source: str, error: BaseException | None) -> str:
         return _(advice, name=error.name) if is_answer and error.name else ""
     if code := re.search(r"U\+(\w+)", error.msg):
         return _advice_on_character(chr(int(code[1], 16)))
+    if "decimal literal" in error.msg and (after := re.search(r"[0-9.]([^\0-\x7f])", line)):
+        return _advice_on_character(after[1])  # Python 3.11.2 blames the number before it.
     if is_answer and re.search(r"\d *% *(,|}|$)", line):
         return _(
             'Python has no percentages. Write a share, such as `0.25`, or use quotes: `"25%"`.'

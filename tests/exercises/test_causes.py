@@ -134,5 +134,10 @@ def test_a_cell_that_stops_before_its_check_gets_advice(source, words):
     assert words in advice and bool(advice) == bool(words)
 
 
+def test_a_wide_comma_gets_advice_where_python_blames_the_number_before_it():
+    error = SyntaxError("invalid decimal literal", ("", 1, 11, '    "tp": 240，'))
+    assert "type `,`" in advice_on(error.text, error)
+
+
 def test_a_letter_that_is_a_variable_of_the_chapter_gets_advice():
     assert "in quotes" in ll.exercise("small_box_shift").check([2, 1, 5, 7]).message

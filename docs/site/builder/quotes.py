@@ -108,7 +108,7 @@ def question(name: str, number: str) -> Quote:
         asked = re.sub(f"^{LABEL}", "", asked)
     answer, more = answer.partition("\n\n")[::2]  # a slide has room for one paragraph
     choices = dict(re.findall(r"^- (\*\*[a-h]\.\*\*) (.*)", asked, re.M))
-    opening = re.match(r"\*\*([a-h])(?:\.\*\*|\*\*。)\s*", answer)
+    opening = re.match(r"(?:选 )?\*\*([a-h])(?:\.\*\*|\*\*。)\s*", answer)
     if opening and (letter := f"**{opening[1]}.**") in choices:
         answer = f"> {letter} {choices[letter]}\n\n{answer[opening.end() :]}"
     elif named := [it for it in choices if it.replace(".", "") in answer]:  # none is simply right

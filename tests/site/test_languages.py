@@ -62,19 +62,10 @@ def test_an_edited_cell_is_kept_though_its_comments_are_translated(new_reader):
     expect(reader.page.locator(".cell .cm-content")).to_have_text("mine = 1")
 
 
-@pytest.mark.parametrize(
-    "query, first",
-    [("IoU阈值", "03"), ("IoU 阈值", "03"), ("召回率", "04"), ("recall", "04"), ("校门口", "04")],
-)
-def test_a_search_leads_to_where_a_term_is_taught(chapter_6, query, first):
+def test_a_search_finds_words_inside_a_sentence_and_wants_them_all(chapter_6):
     with chapter_6.context.new_page() as page:
-        page.goto(f"{chapter_6.url}zh/search.html?q={query}")
-        link = page.locator("#search-results li a").first
-        assert re.match(rf"chapters/{first}_\w+\.html", link.get_attribute("href"))
-
-
-def test_a_search_wants_every_word(chapter_6):
-    with chapter_6.context.new_page() as page:
+        page.goto(f"{chapter_6.url}zh/search.html?q=校门口")
+        expect(page.locator("#search-results li").first).to_contain_text("4. ", timeout=PATIENCE)
         page.goto(f"{chapter_6.url}zh/search.html?q=IoU 饕餮")
         expect(page.locator(".search-summary")).to_contain_text(CHINESE, timeout=PATIENCE)
         expect(page.locator("#search-results li")).to_have_count(0)

@@ -109,12 +109,20 @@ def test_search_finds_chapters_and_functions(new_reader):
 
 
 @pytest.mark.parametrize(
-    "term, chapter",
-    [("IoU", "01"), ("false positive", "03"), ("False positives", "03"), ("召回率", "04")],
+    "folder, term, chapter",
+    [
+        ("", "IoU", "01"),
+        ("", "false positive", "03"),
+        ("", "False positives", "03"),
+        ("", "召回率", "04"),
+        ("zh/", "IoU阈值", "03"),
+        ("zh/", "IoU 阈值", "03"),
+        ("zh/", "recall", "04"),
+    ],
 )
-def test_a_search_for_a_term_leads_to_where_it_is_taught(chapter_6, term, chapter):
+def test_a_search_for_a_term_leads_to_where_it_is_taught(chapter_6, folder, term, chapter):
     with chapter_6.context.new_page() as page:
-        page.goto(f"{chapter_6.url}search.html?q={term}")
+        page.goto(f"{chapter_6.url}{folder}search.html?q={term}")
         first = page.locator("#search-results li a").first
         assert re.match(rf"chapters/{chapter}_\w+\.html#.", first.get_attribute("href"))
 

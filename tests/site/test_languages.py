@@ -16,7 +16,8 @@ CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
 def switch(reader, name):
-    reader.page.get_by_role("link", name=name, exact=True).click()
+    box = reader.page.get_by_role("link", name=name, exact=True).bounding_box()
+    reader.page.mouse.click(box["x"] + 10, box["y"] + 10)  # the link's own click() would scroll
     reader.page.wait_for_selector(f'html.web-awake:not(:has(.web-switch:text-is("{name}")))')
 
 

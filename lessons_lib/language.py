@@ -58,8 +58,9 @@ def in_language(language: str) -> Iterator[None]:
 
 
 def language_of(folder: str | Path) -> str:
-    """The language of a folder of notebooks."""
-    file = Path(folder, LANGUAGE_FILE)
+    """The language of a workbook, or of its folder of chapters."""
+    inside = Path(folder, "chapters", LANGUAGE_FILE)
+    file = inside if os.path.isfile(inside) else Path(folder, LANGUAGE_FILE)
     named = file.read_text("utf-8-sig", "replace").strip() if os.path.isfile(file) else ENGLISH
     return named if named in languages() else ENGLISH
 

@@ -169,7 +169,8 @@ class Variant(ByHand):
 
     def prompt_html(self) -> str:
         """The words and the table as HTML, which needs no script to be read or printed."""
-        html = "".join(map(_paragraph_html, self.wording.split("\n\n")))
+        words = re.sub(f"（`({'|'.join(self.parts)})`）", "", self.wording)  # a box needs no key
+        html = "".join(map(_paragraph_html, words.split("\n\n")))
         return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", html)
 
     def working_html(self) -> str:

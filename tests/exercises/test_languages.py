@@ -150,3 +150,9 @@ def test_a_link_to_a_chinese_heading_names_its_cell(tmp_path, monkeypatch):
 
 def test_the_rows_of_a_table_line_up_under_a_chinese_label():
     assert lay_out({"结果": [[1], [2]]}).splitlines() == ["结果 = [[1],", "        [2]]"]
+
+
+def test_a_question_with_boxes_to_fill_in_names_no_keys():
+    ll.set_language("zh")
+    variant = ll.exercise("rates_by_hand").variant(1)
+    assert "`precision`" in variant.prompt and "precision" not in variant.prompt_html()

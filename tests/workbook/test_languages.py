@@ -133,3 +133,8 @@ def test_a_missing_language_pack_is_named(book, mine, monkeypatch, capsys, langu
     copy_book(mine, book, language)
     _settings_for_menus(mine)
     assert capsys.readouterr().out.rpartition("jupyterlab-")[2] == said
+
+
+def test_a_notebook_at_the_top_of_a_workbook_has_its_language(book, tmp_path):
+    copy_book(tmp_path / "new", book, language="zh")
+    assert language_of(tmp_path / "new") == "zh"

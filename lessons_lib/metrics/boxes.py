@@ -11,7 +11,7 @@ from lessons_lib.metrics.arrays import Floats, as_floats
 Columns = Any  # boxes as four arrays: x1, y1, x2 and y2
 
 FORMATS = ("xyxy", "xywh", "cxcywh")
-BLOCK = 32_000  # this many pairs at a time stay in the processor's cache
+BLOCK = 48_000  # this many pairs at a time stay in the processor's cache
 TINY = np.finfo(np.float64).tiny
 
 

@@ -26,6 +26,7 @@ def test_words_are_translated_and_nothing_else():
         "a comment",
     ]
     assert translated(PAGE, str) == PAGE
+    assert translated("> No.", str.upper) == "> NO."
     assert translated(PAGE, str.upper).startswith("## A HEADING\n\nONE")
 
 

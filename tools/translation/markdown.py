@@ -13,7 +13,11 @@ NOT_WORDS = re.compile(r"</?\w[^<>]*>|\$\$.*?\$\$|`[^`]*`", re.DOTALL)
 def has_words(paragraph: str) -> bool:
     """Whether there is anything to translate, outside tags and code or in a formula's text."""
     in_formulas = re.findall(r"\\text\{([^{}]*)\}", paragraph)
-    return bool(re.search("[a-z]{2}", " ".join([NOT_WORDS.sub("", paragraph), *in_formulas])))
+    return bool(
+        re.search(
+            r"[a-z]{2}|\b[A-Z][a-z]\b", " ".join([NOT_WORDS.sub("", paragraph), *in_formulas])
+        )
+    )
 
 
 def translated(markdown: str, translate: Translate) -> str:

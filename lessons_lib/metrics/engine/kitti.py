@@ -55,15 +55,11 @@ class KittiCurves:
                 if 0 < counted.sum() <= SLOTS:
                     few.append(f"{data.class_names[i]} {level}")
         named = {f"AP_{level}": column for level, column in zip(LEVELS, ap.T)}
-        return ClassMetrics(list(self.thresholds), ap, named, _notices(few))
-
-
-def _notices(few: list[str]) -> tuple[str, ...]:
-    notice = (
-        f"Fewer than {SLOTS + 1} objects count for {some(few, 9)}. Under KITTI's rules even a "
-        "perfect detector then scores under 1."
-    )
-    return (notice,) if few else ()
+        notice = (
+            f"Fewer than {SLOTS + 1} objects count for {some(few, 9)}. Under KITTI's rules even a "
+            "perfect detector then scores under 1."
+        )
+        return ClassMetrics(list(self.thresholds), ap, named, (notice,) if few else ())
 
 
 def _thresholds(data: Dataset) -> dict[int, float]:

@@ -61,13 +61,14 @@ class Neighbours:
 
     def pairs(self, rows: Ints) -> tuple[Ints, Ints]:
         """Each of these rows beside each of its neighbours, as two columns."""
-        counts = self.counts[rows]
-        place = np.repeat(self.first[rows] + counts - np.cumsum(counts), counts)
+        counts = self.counts.take(rows)
+        owner = np.repeat(rows, counts)
+        place = np.repeat(self.first.take(rows) + counts - np.cumsum(counts), counts)
         place += np.arange(len(place))
         gap = self._others.take(place)  # the sweep saw to one axis, and this is the other
-        gap -= np.repeat(self._centre[rows], counts)
-        near = np.flatnonzero(np.abs(gap, out=gap) <= np.repeat(self._radius[rows], counts))
-        return np.repeat(rows, counts).take(near), self.order.take(place.take(near))
+        gap -= self._centre.take(owner)
+        near = np.flatnonzero(np.abs(gap, out=gap) <= self._radius.take(owner))
+        return owner.take(near), self.order.take(place.take(near))
 
 
 def _strips(points: Floats, centre: Floats) -> Ints:

@@ -113,9 +113,13 @@ def _overlapping(data: Dataset, near: Neighbours, real: Ints, found: Ints, lowes
     """Those neighbours that do overlap. They are measured a block at a time, to spare memory."""
     parts, per_image = [], np.zeros(len(data.images), np.int64)
     may_pass_limit = near.counts.sum() > MOST_PAIRS_IN_AN_IMAGE
-    for block in near.blocks():
-        first, second = near.pairs(block)
-        truth, detection = real.take(first), found.take(second)
+    # Where IoU goes by these areas, a box far smaller than the object need not be measured.
+    by_area = data.protocol.overlap == "upright" and not data.protocol.inclusive_pixels
+    least = data.truth.box_area.take(real) * ~data.region.take(real) * (0.99 * lowest * by_area)
+    area = data.detections.box_area.take(found)
+    for first, second in map(near.pairs, near.blocks()):
+        large = np.flatnonzero(area.take(second) >= least.take(first))
+        truth, detection = real.take(first.take(large)), found.take(second.take(large))
         pairs = Pairs(detection, truth, _overlap(data, detection, truth))
         parts.append(pairs.take(np.flatnonzero(pairs.overlap >= lowest)))
         if may_pass_limit:

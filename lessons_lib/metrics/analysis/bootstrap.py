@@ -42,7 +42,7 @@ class Bootstrap:
     """Tables `a` and `b`, by draw, metric and class. A draw says how often each image counts.
 
     The classes are all of them together, then each of `names`. Rates need `deployed` thresholds.
-    With `both`, an image counts only if both detectors have detections on it.
+    With `both`, only images where both have detections count, and only what is judged is measured.
     """
 
     def __init__(
@@ -70,7 +70,9 @@ class Bootstrap:
 
         def measure(draws: list[Ints], i: int) -> Floats:
             weights = [(times * counts)[places[i]] for times in draws]
-            ap = [[mean_of_defined(ap), *ap, np.nan] for ap in curves[i].resampled(weights)]
+            unneeded = np.full((len(draws), len(curves[i].data.class_names)), np.nan)
+            by_draw = unneeded if both and deployed else curves[i].resampled(weights)
+            ap = [[mean_of_defined(ap), *ap, np.nan] for ap in by_draw]
             table = np.stack([np.array(ap), *(tallies[i].rates(weights) if tallies else [])], 1)
             column = {name: j + 1 for j, name in enumerate(curves[i].data.class_names)}
             return table[..., [0, *(column.get(name, -1) for name in self.names)]]

@@ -112,7 +112,6 @@ def _radius(data: Dataset, objects: Floats, found: Floats, region: Flags, lowest
 def _overlapping(data: Dataset, near: Neighbours, real: Ints, found: Ints, lowest: float) -> Pairs:
     """Those neighbours that do overlap. They are measured a block at a time, to spare memory."""
     parts, per_image = [], np.zeros(len(data.images), np.int64)
-    may_pass_limit = near.counts.sum() > MOST_PAIRS_IN_AN_IMAGE
     # Where IoU goes by these areas, a box far smaller than the object need not be measured.
     by_area = data.protocol.overlap == "upright" and not data.protocol.inclusive_pixels
     least = data.truth.box_area.take(real) * ~data.region.take(real) * (0.99 * lowest * by_area)
@@ -122,14 +121,13 @@ def _overlapping(data: Dataset, near: Neighbours, real: Ints, found: Ints, lowes
         truth, detection = real.take(first.take(large)), found.take(second.take(large))
         pairs = Pairs(detection, truth, _overlap(data, detection, truth))
         parts.append(pairs.take(np.flatnonzero(pairs.overlap >= lowest)))
-        if may_pass_limit:
-            np.add.at(per_image, data.truth_image[parts[-1].truth], 1)
-            if per_image.max() > MOST_PAIRS_IN_AN_IMAGE:
-                raise InputError(
-                    f"Image {data.images[int(per_image.argmax())]!r} has over "
-                    f"{MOST_PAIRS_IN_AN_IMAGE:,} pairs of a detection and an object that overlap, "
-                    "which is the limit. Check the image ids: boxes of many images may share one."
-                )
+        np.add.at(per_image, data.truth_image.take(parts[-1].truth), 1)
+        if per_image.max() > MOST_PAIRS_IN_AN_IMAGE:
+            raise InputError(
+                f"Image {data.images[int(per_image.argmax())]!r} has over "
+                f"{MOST_PAIRS_IN_AN_IMAGE:,} pairs of a detection and an object that overlap, "
+                "which is the limit. Check the image ids: boxes of many images may share one."
+            )
     return join(parts)
 
 

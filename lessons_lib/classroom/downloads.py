@@ -24,7 +24,6 @@ _CANVAS = re.compile(rf"(?P<name>{_LETTER}*?{_GROUP})(?P<late>_LATE)?_(?P<id>\d+
 # What browsers, file managers and Jupyter add to the name of a second copy.
 _COPY = re.compile(r"(\s*[(（]\d{1,2}[)）]|( - | |-)(copy ?\d*|副本|的副本))+$", re.IGNORECASE)
 _STUDENT_ID = re.compile(r"\d{3}|^[a-zA-Z]?\d+[-_ ]\D")
-_SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def without_copy_suffix(name: str) -> str:
 
 
 def _is_system_file(name: str) -> bool:
-    return name.startswith(".") or name in _SYSTEM_FILES
+    return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def _is_wrapped(paths: list[Path], assignment: str) -> bool:

@@ -63,6 +63,7 @@ def by_name() -> dict[str, Exercise]:
                 each.earlier = [other for other in found.values() if isinstance(other, Function)]
                 inherited = each.earlier[-1].allowed if each.earlier else ()
                 each.allowed = sorted({*inherited, *each.allowed})
+                each.may_change_arguments = True
             found[each.name] = each
     return found
 

@@ -34,7 +34,7 @@ class Function(Exercise):
     Lists among the arguments are passed as arrays and, failing that, as lists: either will do.
     `arrays=False` passes them as they are. `allowed` names library functions that it may call.
     `rewrites` are {old: new} edits that keep `code` right, but change what a mistake in it does.
-    `may_change_arguments=False` makes the prompt and the check forbid changing them.
+    Unless it `may_change_arguments`, as the book's may, the prompt and the check forbid that.
 
     >>> import lessons_lib as ll
     >>> print(ll.exercise("iou").stub)
@@ -48,7 +48,7 @@ class Function(Exercise):
     allowed: Sequence[str] = ()
     arrays: bool = True
     rewrites: Sequence[dict[str, str]] = ()
-    may_change_arguments: bool = True
+    may_change_arguments: bool = False
     kind: str = N_("write the function")
     earlier: Sequence["Function"] = field(init=False, default=())  # in the book
 

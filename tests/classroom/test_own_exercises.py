@@ -12,7 +12,7 @@ import pytest
 import lessons_lib as ll
 from lessons_lib.classroom import marking
 from lessons_lib.classroom.assignment import CHECK_CALL, assignment_notebook
-from lessons_lib.classroom.own_exercises import judge
+from lessons_lib.classroom.own_exercises import judge, read_own_exercises
 from tests.support.courses import answered, lessons, read_grades
 from tests.support.learners import answer_from, cell_named, hand_in, insert_before
 
@@ -129,3 +129,24 @@ def test_in_the_students_own_kernel_an_answers_cell_starts_with_no_answer():
         for cell_id in ["own", "answer-dice"]:
             shell.run_cell("print('answer' in globals())", cell_id=cell_id)"""
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"True", b"False"]
+
+
+SORTS_IN_PLACE = """
+from lessons_lib.exercises.base import Mistake
+from lessons_lib.exercises.functions import Function
+
+BEST = Function(
+    name="best", title="The best score", difficulty="medium", prompt="Write `best(scores)`.",
+    code="def best(scores):\\n    return sorted(scores)[-1]",
+    cases=[([1, 3, 2],)], random=lambda rng: (rng.random(4).tolist(),), arrays=False,
+    mistakes=[Mistake("You sort in place.", {"sorted(scores)": "(scores.sort() or scores)"})],
+)
+EXERCISES = [BEST]
+"""
+
+
+def test_a_file_of_the_second_edition_may_count_a_changed_argument_as_a_mistake(tmp_path):
+    (tmp_path / "exercises.py").write_text(SORTS_IN_PLACE, encoding="utf-8")
+    best = read_own_exercises(tmp_path / "exercises.py")["best"]
+    assert "Do not change the arguments." in best.prompt
+    assert not best.check(lambda scores: scores.sort() or scores[-1]).passed

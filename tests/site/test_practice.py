@@ -72,11 +72,15 @@ def test_the_self_test_outlives_a_reload_and_links_to_what_to_reread(new_reader)
     page = new_reader().open("practice.html").page
     form = page.locator(".web-practice").last
     press(form, "Start", then="question 1 of 12")
+    asked = []
     for number in range(2, 13):
         press(form, "I do not know", then="Next question")
         press(form, "Next question", then=f"question {number} of 12")
         if number == 5:
             before = form.locator("form").inner_text()
+            page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+            form.get_by_role("button", name="Start a new test").click()  # by mistake
+            assert "Give up this test" in asked[0]
             page.reload()
             press(form, "Open my last test", then="question 5 of 12")
             assert form.locator("form").inner_text() == before
@@ -92,6 +96,10 @@ def test_the_self_test_outlives_a_reload_and_links_to_what_to_reread(new_reader)
         link.click()
     section = re.search("“(.*)”", link.inner_text())[1]
     expect(opened.value.get_by_role("heading", name=section)).to_be_in_viewport(timeout=PATIENCE)
+    press(form, "Start a new test", then="question 1 of 12")
+    press(form, "I do not know", then="Next question")
+    press(form, "Next question", then="question 2 of 12")
+    page.once("dialog", lambda dialog: dialog.accept())
     press(form, "Start a new test", then="question 1 of 12")
 
 

@@ -45,6 +45,7 @@ WORDS = {
     "start": N_("Start"),
     "start_again": N_("Start again"),
     "last_test": N_("Open my last test"),
+    "give_up_test": N_("Give up this test and start a new one? You cannot come back to it."),
     "history_unsaved": N_(
         "This browser is not keeping your history, so what you get wrong will not come back "
         "another day."

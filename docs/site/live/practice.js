@@ -75,6 +75,11 @@ export function startPractice(element) {
     chapters.addEventListener("keydown", (event) => event.key === "Enter" && begin());
     bar.append(chapters.parentElement);
   }
+  // In mid-test, the button for a new test stands next to those that answer the question.
+  form.addEventListener("click", (event) => {
+    const endsTest = event.target.matches('[value="again"]') && form.querySelector('[value="check"]');
+    if (endsTest && !event.defaultPrevented && !confirm(say("give_up_test"))) event.preventDefault();
+  });
   note.role = "status";
   bar.append(start);
   element.replaceChildren(bar, note, form);

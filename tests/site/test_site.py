@@ -138,6 +138,14 @@ def test_an_excerpt_has_each_formula_once_and_no_solution(chapter_6):
     assert "\u200b" not in text  # which is in KaTeX's third copy of a fraction
 
 
+def test_an_excerpt_keeps_a_tables_cells_apart(chapter_6):
+    html = '<div role="main"><table><tr><th>Ash</th><td>16</td><td>62</td></tr></table></div>'
+    with chapter_6.context.new_page() as page:
+        page.goto(f"{chapter_6.url}search.html?q=harmonic")
+        expect(page.locator("#search-results .context").first).to_be_visible(timeout=PATIENCE)
+        assert page.evaluate("html => Search.htmlToText(html)", html).split() == ["Ash", "16", "62"]
+
+
 def test_a_slider_that_cannot_move_leaves_only_its_result(new_reader):
     page = new_reader().open("chapters/04_precision_recall.html").page
     shown = page.locator(".cell", has_text="@interact").locator(".cell_output").inner_text()

@@ -27,6 +27,7 @@ export function tidyExcerpts(search) {
     page.querySelectorAll(UNSEEN).forEach((element) => element.remove());
     for (const part of page.querySelectorAll("mfrac > mrow:has(> mo)")) part.prepend("("), part.append(")");
     for (const top of page.querySelectorAll("mfrac > :first-child")) top.after(" / ");
+    for (const cell of page.querySelectorAll("th, td")) cell.append(" "); // or a row reads as one number
     const section = page.getElementById(anchor?.slice(1))?.closest("section"); // a term's own anchor is empty
     return htmlToText(page.documentElement.outerHTML, section && `#${CSS.escape(section.id)}`);
   };

@@ -38,6 +38,10 @@ ll.self_test("10,13")"""
         notebook.run(start)
         press("I do not know", then="This is taught in chapter 10")
         press("Next question", then="question 2 of 3")
+        asked = []
+        notebook.page.once("dialog", lambda box: (asked.append(box.message), box.dismiss()))
+        press("Start a new test", then="question 2 of 3")  # by mistake
+        assert asked == ["End this test?"]
         notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
         notebook.wait_until_idle()
         press("Check", then="run this cell again")

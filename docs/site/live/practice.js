@@ -34,7 +34,7 @@ export function startPractice(element) {
   const isTest = element.dataset.sitting?.startsWith("ll.self_test");
   const isKept = isTest && Object.keys(readHistory()?.tests ?? {}).length;
   const start = Object.assign(button(say(isKept ? "last_test" : "start"), begin), { className: "web-main" });
-  const show = mount(form, ask);
+  const show = mount(form, ask, say("give_up_test"));
   let sitting;
   let waiting = false;
 
@@ -75,11 +75,6 @@ export function startPractice(element) {
     chapters.addEventListener("keydown", (event) => event.key === "Enter" && begin());
     bar.append(chapters.parentElement);
   }
-  // In mid-test, the button for a new test stands next to those that answer the question.
-  form.addEventListener("click", (event) => {
-    const endsTest = event.target.matches('[value="again"]') && form.querySelector('[value="check"]');
-    if (endsTest && !event.defaultPrevented && !confirm(say("give_up_test"))) event.preventDefault();
-  });
   note.role = "status";
   bar.append(start);
   element.replaceChildren(bar, note, form);

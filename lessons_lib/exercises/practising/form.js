@@ -2,14 +2,19 @@
 
 const PATIENCE = 2000; // milliseconds without an answer, after which a notebook says so
 
-/** Make the forms inside `element` call `send(json)`. Returns `show(html)`, for Python's answer. */
-export function mount(element, send) {
+/**
+ * Make the forms inside `element` call `send(json)`. Returns `show(html)`, for Python's answer.
+ * `question` is asked before a new test replaces one that is under way.
+ */
+export function mount(element, send, question) {
   let waiting = false;
   let hadFocus = false;
   element.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes Enter for itself
   element.addEventListener("submit", (event) => {
     event.preventDefault();
     if (waiting) return; // A double click must not skip a question.
+    const endsTest = event.submitter?.value === "again" && element.querySelector('[value="check"]');
+    if (endsTest && !confirm(question)) return;
     waiting = hadFocus = true;
     const boxes = [...element.querySelectorAll("input")];
     const typed = Object.fromEntries(boxes.map((box) => [box.name, box.value]));
@@ -43,10 +48,11 @@ export default {
       const note = { className: "ll-silent", role: "alert", textContent: model.get("shown").silent };
       el.firstChild.append(Object.assign(document.createElement("p"), note));
     };
-    const show = mount(el, (request) => {
+    const send = (request) => {
       timer = setTimeout(warn, PATIENCE);
       model.send(request);
-    });
+    };
+    const show = mount(el, send, model.get("shown").ask);
     const update = () => {
       clearTimeout(timer);
       show(model.get("shown").html);

@@ -37,7 +37,7 @@ def live_view(step: Callable[[str], str], links: str) -> dict[str, Any]:
         # The count makes each answer a change, for which the browser waits.
         count = form.shown.get("count", 0) + 1
         html = json.loads(step(request))["html"]
-        form.shown = {"html": html, "count": count, "silent": _(SILENT)}
+        form.shown = {"html": html, "count": count, "silent": _(SILENT), "ask": _("End this test?")}
 
     answer("{}")
     form.on_msg(lambda _form, request, _buffers: answer(request))
